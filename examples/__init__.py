@@ -1,0 +1,1 @@
+"""Runnable studies; `statreport init DIR --example NAME` copies one."""

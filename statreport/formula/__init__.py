@@ -1,0 +1,1 @@
+"""R formula text to terms, model frame and design matrix."""

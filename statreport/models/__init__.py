@@ -1,0 +1,1 @@
+"""The fitted models, their summaries and their error measures."""

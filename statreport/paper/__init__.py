@@ -1,0 +1,1 @@
+"""A study to a format-neutral document: prose, tables and figures."""

@@ -1,0 +1,1 @@
+"""The R script for a study, its fixtures, and the comparison with them."""

@@ -1,0 +1,1 @@
+"""R's own habits: random numbers, collation, number formats and printed tables."""

@@ -1,0 +1,1 @@
+"""A document to one format per module. All escaping happens here."""

@@ -1,0 +1,1 @@
+"""The validated config, and every model of it split, fitted and scored."""

@@ -1,0 +1,1 @@
+"""Page layout, styles, prose and the R script, as Jinja templates."""
