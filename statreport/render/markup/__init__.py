@@ -1,0 +1,1 @@
+"""The document as HTML, for the PDF and for the screen."""

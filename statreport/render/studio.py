@@ -1,0 +1,80 @@
+"""The two processes that draw charts and lay out pages while the main one fits models."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import pickle
+import weakref
+from collections.abc import Iterable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, Self
+
+from statreport.render.worker import Worker
+
+if TYPE_CHECKING:
+    from statreport.paper.chart import Chart
+
+_REMEMBERED_CHARTS = 200
+_WARM_UP = {"charts": "statreport.render.charts.draw:warm_up", "pages": "statreport.render.pages.press:warm_up"}
+
+
+class Studio:
+    """Make it before anything slow is imported: its processes load their libraries meanwhile.
+
+    `formats` are those that will be asked for. A process that they do not call for starts on first use.
+    """
+
+    def __init__(self, formats: Iterable[str] = ()) -> None:
+        self._workers: dict[str, Worker] = {}
+        self._drawn: dict[bytes, Future[bytes]] = {}
+        weakref.finalize(self, _close, self._workers)
+        formats = set(formats)
+        if formats:
+            self._worker("charts").call(_WARM_UP["charts"])
+        if "pdf" in formats:
+            self._worker("pages").call(_WARM_UP["pages"])
+
+    def request(self, chart: Chart, format: str, language: str) -> Future[bytes]:
+        """The chart as "pdf", "svg" or "png". Ask early: one of the same content is drawn only once."""
+        key = _fingerprint((chart, format, language))
+        future = self._drawn.pop(key, None)
+        if future is None or (future.done() and future.exception()):
+            draw = "statreport.render.charts.draw:draw_chart"
+            future = self._worker("charts").call(draw, chart, format, language)
+        self._drawn[key] = future
+        if len(self._drawn) > _REMEMBERED_CHARTS:
+            del self._drawn[next(iter(self._drawn))]
+        return future
+
+    def press(self, function: str, *arguments: object) -> Future[Any]:
+        """Call a function of `render.pages.press` in the process that has WeasyPrint."""
+        return self._worker("pages").call(f"statreport.render.pages.press:{function}", *arguments)
+
+    def close(self) -> None:
+        _close(self._workers)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _worker(self, job: str) -> Worker:
+        if job not in self._workers or not self._workers[job].alive:
+            self._workers[job] = Worker()
+        return self._workers[job]
+
+
+def _close(workers: dict[str, Worker]) -> None:
+    while workers:
+        workers.popitem()[1].close()
+
+
+def _fingerprint(content: object) -> bytes:
+    pickled = io.BytesIO()
+    pickler = pickle.Pickler(pickled)
+    # Without its memo, a pickle does not depend on which equal parts are one object.
+    pickler.fast = True
+    pickler.dump(content)
+    return hashlib.sha256(pickled.getbuffer()).digest()
