@@ -1,0 +1,1 @@
+"""Charts to PDF, SVG and PNG, by matplotlib."""
