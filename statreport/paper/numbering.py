@@ -1,0 +1,238 @@
+"""Puts tables and figures in their places, numbers a document, and resolves its references and citations."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from statreport.errors import InputError, did_you_mean
+from statreport.paper.bibliography import Library
+from statreport.paper.document import (
+    Bibliography,
+    Block,
+    Caption,
+    Document,
+    Equation,
+    Figure,
+    Footnote,
+    Heading,
+    Inline,
+    Inlines,
+    Link,
+    Paragraph,
+    Source,
+    Styled,
+    Table,
+)
+from statreport.paper.draft import APPENDIX, UNNUMBERED, Citation, Placement, Reference
+from statreport.paper.markdown_inlines import tidy
+from statreport.paper.traversal import all_blocks, all_inlines, with_inner_blocks, with_texts
+from statreport.paper.wording import Wording
+
+Blocks = tuple[Block, ...]
+REFERENCES = "sec-references"
+
+
+def number_document(
+    document: Document,
+    wording: Wording,
+    exhibits: Mapping[str, Table | Figure] | None = None,
+    bibliography: str | None = None,
+    hidden: Collection[str] = (),
+) -> Document:
+    """`exhibits` are what `place` can place; a placement of a `hidden` key leaves nothing."""
+    body = _Placer(document.body, exhibits or {}, hidden).placed(document.body)
+    abstracts = [block for front in document.fronts for block in front.abstract]
+    cited: dict[str, str] = {}
+    for inline in all_inlines([*abstracts, *body]):
+        if isinstance(inline, Citation):
+            for one in inline.cited:
+                cited.setdefault(one.key.lower(), one.where or inline.where)
+        elif isinstance(inline, Reference) and inline.key in hidden:
+            raise InputError(f'{inline.where}: "{inline.key}" is referred to, but the config leaves it out')
+    library = Library(wording, bibliography, cited)
+    if cited:
+        body = _with_sources(body, list(cited), library, wording)
+    counter = _Counter(wording)
+    body = counter.numbered(body)
+    resolver = _Resolver(wording, counter.targets, list(cited), library, exhibits or {})
+    fronts = tuple(replace(f, abstract=resolver.blocks(f.abstract, f.language)) for f in document.fronts)
+    return replace(document, fronts=fronts, body=resolver.blocks(body, wording.language))
+
+
+class _Placer:
+    def __init__(self, body: Blocks, exhibits: Mapping[str, Table | Figure], hidden: Collection[str]) -> None:
+        self.exhibits, self.hidden = exhibits, hidden
+        self.shown = {block.key for block in all_blocks(body) if isinstance(block, Table | Figure)}
+        self.reserved = {block.key for block in all_blocks(body) if isinstance(block, Placement)}
+
+    def placed(self, blocks: Blocks, nested: bool = False) -> Blocks:
+        result: list[Block] = []
+        waiting: list[Block] = []
+        for block in blocks:
+            if not (isinstance(block, Equation) or (isinstance(block, Paragraph) and block.continues)):
+                result += waiting
+                waiting = []
+            if isinstance(block, Placement):
+                if block.key not in self.exhibits and block.key not in self.hidden:
+                    near = did_you_mean(block.key, self.exhibits)
+                    raise InputError(f'{block.where}: this study has no table or figure "{block.key}"{near}')
+                result += self._first_showing(block.key)
+            else:
+                result.append(with_inner_blocks(block, lambda inner: self.placed(inner, nested=True)))
+                waiting += () if nested else self._mentioned(block)
+        return (*result, *waiting)
+
+    def _first_showing(self, key: str) -> Iterator[Block]:
+        if key in self.exhibits and key not in self.shown and key not in self.hidden:
+            self.shown.add(key)
+            yield self.exhibits[key]
+            yield from self._mentioned(self.exhibits[key])
+
+    def _mentioned(self, block: Block) -> Iterator[Block]:
+        for inline in all_inlines([block]):
+            if isinstance(inline, Reference) and inline.key not in self.reserved:
+                yield from self._first_showing(inline.key)
+
+
+def _with_sources(body: Blocks, keys: list[str], library: Library, wording: Wording) -> Blocks:
+    sources = (Source(f"ref-{key}", str(n), library.described(key)) for n, key in enumerate(keys, 1))
+    listed: list[Block] = [Bibliography(tuple(sources))]
+    headings = [(n, block) for n, block in enumerate(body) if isinstance(block, Heading)]
+    end = next((n + 1 for n, heading in headings if heading.key == REFERENCES), None)
+    if end is None:
+        end = next((n for n, heading in headings if heading.number == APPENDIX), len(body))
+        listed.insert(0, Heading(1, wording.inlines("language.sources.heading"), REFERENCES, UNNUMBERED))
+    return (*body[:end], *listed, *body[end:])
+
+
+class _Counter:
+    def __init__(self, wording: Wording) -> None:
+        self.wording = wording
+        self.targets: dict[str, tuple[str, str | Inlines]] = {}
+        """By key, the kind and number; for a heading with no number, its words."""
+        self._sections: list[int] = []
+        self._appendices = 0
+        self._counts: Counter[str] = Counter()
+
+    def numbered(self, blocks: Blocks) -> Blocks:
+        return tuple(map(self._block, blocks))
+
+    def _block(self, block: Block) -> Block:
+        if isinstance(block, Heading):
+            return self._heading(block)
+        if isinstance(block, Table | Figure | Equation) and (block.key or getattr(block, "captions", ())):
+            kind = type(block).__name__.lower()
+            self._counts[kind] += 1
+            number = f"{_letters(self._appendices)}{self._counts[kind]}"
+            key = block.key or f"{'tbl' if kind == 'table' else 'fig'}-unnamed-{number}"
+            self._register(key, kind, number)
+            return replace(block, key=key, number=number)
+        return with_inner_blocks(block, self.numbered)
+
+    def _heading(self, heading: Heading) -> Heading:
+        if heading.number == UNNUMBERED:
+            self._register(heading.key, "", heading.content)
+            return replace(heading, number="")
+        if heading.level == 1 and (heading.number == APPENDIX or self._appendices):
+            self._appendices += 1
+            self._counts.clear()
+            self._sections = [self._appendices]
+            letter = _letters(self._appendices)
+            self._register(heading.key, "appendix", letter)
+            return replace(heading, number=self.wording.text("language.labels.appendix", number=letter))
+        # A heading that skips a level is taken one down, so that no number holds a zero.
+        level = min(heading.level, len(self._sections) + 1)
+        self._sections = [*self._sections, 0][:level]
+        self._sections[-1] += 1
+        first = _letters(self._appendices) or str(self._sections[0])
+        number = ".".join([first, *map(str, self._sections[1:])])
+        self._register(heading.key, "appendix" if self._appendices else "section", number)
+        return replace(heading, level=level, number=number)
+
+    def _register(self, key: str, kind: str, number: str | Inlines) -> None:
+        if key in self.targets:
+            raise InputError(
+                f'two parts of the paper have the key "{key}". Give one of them another {{#key}}'
+            )
+        if key:
+            self.targets[key] = kind, number
+
+
+def _letters(number: int) -> str:
+    """A to Z, then AA; nothing for 0."""
+    return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
+class _Resolver:
+    def __init__(
+        self,
+        wording: Wording,
+        targets: Mapping[str, tuple[str, str | Inlines]],
+        cited: list[str],
+        library: Library,
+        exhibits: Collection[str],
+    ) -> None:
+        self.wording, self.targets, self.library, self.exhibits = wording, targets, library, exhibits
+        self.numbers = {key: number for number, key in enumerate(cited, 1)}
+
+    def _speaking(self, language: str) -> Wording:
+        return next((other for other in self.wording.languages if other.language == language), self.wording)
+
+    def blocks(self, blocks: Blocks, language: str) -> Blocks:
+        return tuple(self._block(block, language) for block in blocks)
+
+    def _block(self, block: Block, language: str) -> Block:
+        block = with_inner_blocks(block, lambda inner: self.blocks(inner, language))
+        if isinstance(block, Table | Figure):
+            captions = block.captions or ((Caption((), language=""),) if block.number else ())
+            block = replace(block, captions=tuple(self._caption(caption, block) for caption in captions))
+        return with_texts(block, lambda content: self._text(content, language))
+
+    def _caption(self, caption: Caption, owner: Table | Figure) -> Caption:
+        wording = self._speaking(caption.language)
+        label = wording.text(f"language.labels.{type(owner).__name__.lower()}", number=owner.number)
+        content = self._text(caption.content, wording.language)
+        return Caption(content, label if owner.number else "", wording.language)
+
+    def _text(self, content: Inlines, language: str) -> Inlines:
+        if not any(isinstance(inline, Link | Styled | Footnote) for inline in content):
+            return content
+        parts: list[Inline] = []
+        for inline in content:
+            if isinstance(inline, Reference):
+                parts.append(self._reference(inline, self._speaking(language)))
+            elif isinstance(inline, Citation):
+                parts += self._citation(inline)
+            elif isinstance(inline, Link | Styled | Footnote):
+                parts.append(replace(inline, content=self._text(inline.content, language)))
+            else:
+                parts.append(inline)
+        return tidy(parts)
+
+    def _reference(self, reference: Reference, wording: Wording) -> Link:
+        if reference.key not in self.targets:
+            near = did_you_mean(reference.key, [*self.targets, *self.exhibits])
+            if reference.key in self.exhibits:
+                near = f'\nPut {{{{ place("{reference.key}") }}}} where it should stand'
+            raise InputError(f'{reference.where}: nothing in this paper has the key "{reference.key}"{near}')
+        kind, number = self.targets[reference.key]
+        if not isinstance(number, str):
+            return Link(
+                reference.target, tuple(part for part in number if not isinstance(part, Link | Footnote))
+            )
+        words = number if reference.bare else wording.text(f"language.labels.{kind}", number=number)
+        return Link(reference.target, (words.replace(" ", "\xa0"),))
+
+    def _citation(self, citation: Citation) -> Iterator[Inline]:
+        if citation.narrative and (authors := self.library.authors(citation.cited[0].key)):
+            yield authors + "\xa0"
+        annotated = any(one.before or one.after for one in citation.cited)
+        cited = (
+            citation.cited if annotated else sorted(citation.cited, key=lambda c: self.numbers[c.key.lower()])
+        )
+        for position, one in enumerate(cited):
+            yield ("; " if annotated else ", ") if position else "["
+            yield one.before and one.before + " "
+            yield Link(f"#ref-{one.key.lower()}", (str(self.numbers[one.key.lower()]),))
+            yield one.after and ", " + one.after
+        yield "]"
