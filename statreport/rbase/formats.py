@@ -1,0 +1,95 @@
+"""R's `format` and its relatives. NaN prints as "NaN" and None as "NA"."""
+
+import math
+import sys
+from collections.abc import Iterable
+
+EPSILON = sys.float_info.epsilon
+
+
+def format_numbers(values: Iterable[float | None], digits: int = 7, *, nsmall: int = 0) -> list[str]:
+    """`format(x, digits)`: one notation and one width, showing each value to at least `digits` digits."""
+    numbers = [None if value is None else float(value) + 0.0 for value in values]
+    finite = [value for value in numbers if value is not None and math.isfinite(value)]
+    style = _shared_style(finite, digits, nsmall) if finite else ""
+    texts = [_text(value, style) for value in numbers]
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width) for text in texts]
+
+
+def format_number(value: float | None, digits: int = 7, *, nsmall: int = 0) -> str:
+    return format_numbers([value], digits, nsmall=nsmall)[0]
+
+
+def format_g(value: float, digits: int) -> str:
+    """`formatC(x, digits = digits)`, which pads to one more than the digits."""
+    return _text(value, f".{digits}g").rjust(digits + 1)
+
+
+def _shared_style(values: list[float], digits: int, nsmall: int) -> str:
+    most_digits, decimals, exponent_width = 1, 0, 4
+    for value in values:
+        mantissa, _, exponent = f"{abs(value):.{digits - 1}e}".partition("e")
+        needed = max(1, len(mantissa.replace(".", "").rstrip("0")))
+        most_digits = max(most_digits, needed)
+        decimals = max(decimals, needed - 1 - int(exponent))
+        exponent_width = max(exponent_width, len(exponent) + 1)
+    lowest, highest = min(values), max(values)
+    fixed_width = max(len(f"{lowest:.{decimals}f}"), len(f"{highest:.{decimals}f}"))
+    scientific_width = (lowest < 0) + most_digits + (most_digits > 1) + exponent_width
+    return f".{max(decimals, nsmall)}f" if fixed_width <= scientific_width else f".{most_digits - 1}e"
+
+
+def _text(value: float | None, style: str) -> str:
+    if value is None:
+        return "NA"
+    if math.isfinite(value):
+        return format(value, style)
+    return "NaN" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+
+
+def format_p_values(values: Iterable[float], digits: int) -> list[str]:
+    """`format.pval`: small and ordinary values each share digits, and the tiniest become a bound."""
+    p_values = list(values)
+    texts = ["NA"] * len(p_values)
+    smallest_fixed = 1e-4 if digits > 1 else 1e-3
+    for low, high in ((smallest_fixed, math.inf), (EPSILON, smallest_fixed)):
+        group = [i for i, p in enumerate(p_values) if low <= p < high]
+        for i, text in zip(group, format_numbers([p_values[i] for i in group], digits), strict=True):
+            texts[i] = text
+    width = max((len(text) for text, p in zip(texts, p_values, strict=True) if p >= EPSILON), default=0)
+    digits = max(1, digits - 2)
+    if width and digits + 6 > width:
+        digits = max(1, width - 7)
+    bound = ("<" if digits == 1 and width <= 6 else "< ") + format_number(EPSILON, digits)
+    return [bound if p < EPSILON else text for text, p in zip(texts, p_values, strict=True)]
+
+
+def round_to(value: float, decimals: int = 0) -> float:
+    """R's `round`: the nearer of the two candidates as doubles measure it, and the even one on a tie."""
+    if not math.isfinite(value) or value == 0 or decimals > 308:
+        return value
+    size = abs(value)
+    if decimals + (math.frexp(size)[1] - 0.5) * math.log10(2) > 15:
+        return value
+    scale = 10.0**decimals
+    below = math.floor(size * scale)
+    down, up = below / scale, math.ceil(size * scale) / scale
+    nearer_up = up - size < size - down or (up - size == size - down and below % 2 == 1)
+    return math.copysign(up if nearer_up else down, value)
+
+
+def signif(value: float, digits: int) -> float:
+    if not math.isfinite(value) or abs(value) < 1e-290:
+        return value
+    shift = digits - 1 - math.floor(math.log10(abs(value)))
+    scale = 10.0 ** abs(shift)
+    return round(value * scale) / scale if shift >= 0 else round(value / scale) * scale
+
+
+def zap_small(values: Iterable[float], digits: int = 7) -> list[float]:
+    """`zapsmall`: all rounded to the decimals that give the largest about `digits` digits."""
+    numbers = list(values)
+    largest = max((abs(value) for value in numbers if math.isfinite(value)), default=0)
+    decimals = max(0, math.floor(digits - math.log10(largest) + 0.5)) if largest else digits
+    return [round_to(value, decimals) for value in numbers]
