@@ -1,4 +1,4 @@
-"""A figure as panels of marks: numbers in the data's own units and plain text, with nothing of its drawing."""
+"""A figure as panels of marks: numbers in the data's own units and plain text, not yet drawn."""
 
 from __future__ import annotations
 
@@ -122,6 +122,8 @@ class Chart:
     width_mm: float
     height_mm: float
     columns: int = 1
+    row_heights: tuple[float, ...] = ()
+    """Relative to each other; equal by default."""
     legend: tuple[tuple[str, Pen], ...] = ()
     legend_beside: bool = False
     """To the right of square panels, where it is otherwise above them."""

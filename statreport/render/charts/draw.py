@@ -46,7 +46,7 @@ class _Painter(Artist):
 
 
 def draw_chart(chart: Chart, format: str, language: str = "en") -> bytes:
-    """`format` is "pdf", "svg" or "png". The chart's text is already in its language, and chooses the fonts."""
+    """`format` is "pdf", "svg" or "png". The chart's text is already in its language."""
     file = BytesIO()
     with _DRAWING, matplotlib.rc_context(_SETTINGS):
         figure = Figure((chart.width_mm / 25.4, chart.height_mm / 25.4), DPI)

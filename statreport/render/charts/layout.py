@@ -1,10 +1,10 @@
-"""Where each panel goes, and the text around it, from the measured widths of its labels. Lengths are in points."""
+"""Where each panel and the text around it go, in points, from the measured widths of the labels."""
 
 import math
 from dataclasses import dataclass, replace
 
-from statreport.paper.chart import Axis, Chart, Line, Panel
-from statreport.render.charts.lettering import LEADING, Block, fitted
+from statreport.paper.chart import Axis, Chart, Labels, Line, Panel
+from statreport.render.charts.lettering import LEADING, Block, fitted, width_of
 from statreport.render.charts.ticks import Scale, limits_of, round_ticks
 
 POINTS_PER_MM = 72 / 25.4
@@ -13,6 +13,7 @@ GAP = 2.0
 LEADER = 9.0
 LABEL_SIZE = 9.0
 SMALL_SIZE = 7.5
+_NAMES_SHARE = 0.42
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ def top_depth(panel: Panel) -> float:
     return TICK + SMALL_SIZE * LEADING if panel.top else 0.0
 
 
+def _named_columns(chart: Chart) -> int:
+    named = (number for number, panel in enumerate(chart.panels) if panel.y.names and panel.y.ticks)
+    return len({number % chart.columns for number in named})
+
+
 def _edge(axis: Axis, scale: Scale, chart: Chart, *, across: bool) -> Edge:
     length, size = scale.end - scale.start, 6.5 if chart.matrix else 8.0
     ticks: list[tuple[float, Block]] = []
@@ -58,7 +64,10 @@ def _edge(axis: Axis, scale: Scale, chart: Chart, *, across: bool) -> Edge:
         if across:
             space = (pitch - GAP, 3 * size * LEADING)
         else:
-            space, size = (0.36 * chart.width_mm * POINTS_PER_MM, pitch), min(size, round(2 * pitch) / 2)
+            space, size = (
+                (_NAMES_SHARE * chart.width_mm * POINTS_PER_MM / _named_columns(chart), pitch),
+                min(size, round(2 * pitch) / 2),
+            )
         ticks = [(place, fitted(name, size, *space)) for place, name in enumerate(axis.names)]
     elif axis.ticks:
         found = round_ticks(scale, axis.kind, size, across=across, inside=chart.matrix)
@@ -72,11 +81,26 @@ def _line_names(panel: Panel, width: float, height: float) -> tuple[Block, ...]:
     return tuple(fitted(line.name, SMALL_SIZE, width, height / len(lines)) for line in lines)
 
 
-def _spans(before: list[float], after: list[float], length: float, gap: float) -> list[tuple[float, float]]:
-    """Equal stretches of a length, each with its own margins."""
-    each = max((length - sum(before) - sum(after) - gap * (len(before) - 1)) / len(before), 8.0)
+def _with_headroom(scale: Scale, panel: Panel, side: str) -> Scale:
+    """The scale stretched to hold the labels that stand beyond the ends of bars."""
+    length, high = scale.end - scale.start, scale.high
+    for mark in panel.marks:
+        if isinstance(mark, Labels) and mark.side == side:
+            for at, text in zip(mark.x if side == "right" else mark.y, mark.texts, strict=True):
+                room = 5 + (width_of(text, SMALL_SIZE) if side == "right" else SMALL_SIZE)
+                high = max(high, scale.low + (at - scale.low) * length / max(length - room, length / 4))
+    return replace(scale, high=high)
+
+
+def _spans(
+    before: list[float], after: list[float], length: float, gap: float, weights: tuple[float, ...] = ()
+) -> list[tuple[float, float]]:
+    """Stretches of a length, equal or by weight, each with its own margins."""
+    weights = weights or (1.0,) * len(before)
+    free = length - sum(before) - sum(after) - gap * (len(before) - 1)
     spans, reached = [], 0.0
-    for first, last in zip(before, after, strict=True):
+    for first, last, weight in zip(before, after, weights, strict=True):
+        each = max(free * weight / sum(weights), 8.0)
         spans.append((reached + first, reached + first + each))
         reached += first + each + last + gap
     return spans
@@ -88,7 +112,7 @@ def _overhang(edge: Edge) -> float:
 
 
 def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
-    """Margins depend on the labels and the labels on the room left, so this repeats until the margins suffice."""
+    """Margins depend on the labels and the labels on the room left, so this repeats until they suffice."""
     columns = chart.columns
     rows = math.ceil(len(chart.panels) / columns)
     gap = 2.5 if chart.matrix else 7.0
@@ -98,7 +122,8 @@ def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
     limits = [(limits_of(panel, "x"), limits_of(panel, "y")) for panel in chart.panels]
     frames: list[Frame] = []
     for _ in range(6):
-        across, down = _spans(left, right, width - 2, gap), _spans(above, below, height - 2, gap)
+        across = _spans(left, right, width - 2, gap)
+        down = _spans(above, below, height - 2, gap, chart.row_heights)
         before = (*left, *right, *above, *below)
         frames = []
         for number, (panel, (x_limits, y_limits)) in enumerate(zip(chart.panels, limits, strict=True)):
@@ -106,12 +131,14 @@ def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
             (x0, x1), (y1, y0) = across[column], (height - 1 - edge for edge in down[row])
             if chart.legend_beside:
                 x1 = min(x1, x0 + y1 - y0)
-            x = _edge(panel.x, Scale(*x_limits, x0 + 1, x1 + 1), chart, across=True)
-            y = _edge(panel.y, Scale(*y_limits, y0, y1), chart, across=False)
+            x = _edge(
+                panel.x, _with_headroom(Scale(*x_limits, x0 + 1, x1 + 1), panel, "right"), chart, across=True
+            )
+            y = _edge(panel.y, _with_headroom(Scale(*y_limits, y0, y1), panel, "above"), chart, across=False)
             title = fitted(panel.title, LABEL_SIZE, x1 - x0, 2.5 * LABEL_SIZE)
             names = _line_names(panel, 0.28 * width / columns, y1 - y0)
             frames.append(Frame(panel, x, y, title, names, max(left[column], y.depth)))
-            mirrored = replace(x, scale=replace(x.scale, low=x_limits[1], high=x_limits[0]))
+            mirrored = replace(x, scale=replace(x.scale, low=x.scale.high, high=x.scale.low))
             left[column] = max(left[column], y.depth, _overhang(mirrored) - 1)
             right[column] = max(right[column], _overhang(x) - 1, *(LEADER + name.width for name in names))
             above[row] = max(above[row], top_depth(panel) + (title.height + GAP if title.lines else 0))

@@ -87,7 +87,7 @@ def _wrapped(text: str, ems: float, *, split_words: bool) -> list[str]:
 
 
 def fitted(text: str, size: float, width: float, height: float = 0.0) -> Block:
-    """The text wrapped, then made smaller, and as a last resort cut, so that it fits. It gets one line at least."""
+    """The text wrapped, then made smaller, and as a last resort cut, to fit. It gets one line at least."""
     text = _tidied(text)
     if not text:
         return Block((), size)

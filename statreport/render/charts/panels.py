@@ -106,7 +106,8 @@ def _draw_line_names(canvas: Canvas, frame: Frame) -> None:
         [end for (end, _), _ in named], [name.height for _, name in named], y.start - 2, y.end + 2
     )
     for ((end, line), name), place in zip(named, places, strict=True):
-        canvas.segments(x.end + 0.8, end, x.end + LEADER - 1.5, place, Pen(line.pen.colour, 0.5))
+        across = np.array([x.at(line.x[-1]) + 1.5, x.end + 1, x.end + LEADER - 1.5])
+        canvas.line(across, np.array([end, end, place]), Pen(line.pen.colour, 0.35))
         canvas.text(name, x.end + LEADER, place, 0)
 
 
