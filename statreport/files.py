@@ -49,7 +49,9 @@ def write_build(folder: Path, contents: Mapping[str, bytes]) -> tuple[Path, ...]
         if (path := Path(name)).parent.name:
             ledgers.setdefault(path.parent, {})[path.name] = _digest(content)
     outdated = [file for place, ledger in ledgers.items() for file in _outdated(folder / place, ledger)]
-    records = {str(place / LEDGER): json.dumps(ledger, indent=1).encode() for place, ledger in ledgers.items()}
+    records = {
+        str(place / LEDGER): json.dumps(ledger, indent=1).encode() for place, ledger in ledgers.items()
+    }
     written = write_files(folder, {**contents, **records})
     for file in outdated:
         file.unlink(missing_ok=True)
@@ -64,7 +66,9 @@ def _outdated(folder: Path, current: Mapping[str, str]) -> list[Path]:
     return [
         file
         for file in folder.iterdir()
-        if file.name not in current and file.name in earlier and earlier[file.name] == _digest(file.read_bytes())
+        if file.name not in current
+        and file.name in earlier
+        and earlier[file.name] == _digest(file.read_bytes())
     ]
 
 

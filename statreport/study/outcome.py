@@ -27,6 +27,8 @@ class Dataset:
     """One line on how the file was read."""
     labels: dict[str, str]
     """Variable labels that the file itself carried."""
+    header: tuple[str, ...] = ()
+    """All the file's columns, those that the study does not read too."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Description:
     """The commonest value of each response that takes whole numbers."""
     correlations: pd.DataFrame
     """Pearson's, on pairwise complete rows. Beyond 40 variables: the responses and those closest to them."""
+    dates: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The first and last day of each date variable, which is in neither `numeric` nor `counts`."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,5 @@
+import sys
+
+from statreport.cli.main import main
+
+sys.exit(main())
