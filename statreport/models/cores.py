@@ -1,0 +1,52 @@
+"""Independent pieces of one fit, run on all cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each worker holds a few vectors as long as the data, so memory grows with their number.
+_MOST_WORKERS = 12
+
+_thread = threading.local()
+_lock = threading.Lock()
+_limits: list[Any] = []
+
+
+def on_cores(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True) -> list[Result]:
+    """`work` for each item, in order. Within a worker it runs in turn, as the cores are taken."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(items), _MOST_WORKERS)
+    if workers < 2 or not worth_it or hasattr(_thread, "is_worker"):
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
+    with _one_blas_thread():
+        try:
+            return list(pool.map(work, items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """The limit is the whole process's, so fits that overlap must undo it in reverse order."""
+    with _lock:
+        _limits.append(_controller().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _lock:
+            _limits.pop().restore_original_limits()
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()

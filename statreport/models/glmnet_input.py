@@ -1,0 +1,161 @@
+"""glmnet's arguments and response, checked, with R's warnings and errors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from statreport.errors import InputError
+from statreport.models.elastic_net import FAMILIES, Observations, Settings
+from statreport.models.predictors import (
+    TooFewPredictors,
+    UnsuitableResponse,
+    finite_numbers,
+    one_of,
+    whole_number,
+)
+from statreport.rbase.formats import format_number
+
+if TYPE_CHECKING:
+    from statreport.formula.design import Design
+
+LINKS = {"gaussian": "identity", "binomial": "logit", "poisson": "log"}
+_MOST_LAMBDAS = 10_000
+
+
+@dataclass(frozen=True)
+class Request:
+    data: Observations
+    settings: Settings
+    classes: tuple[str, ...] | None
+    warnings: tuple[str, ...]
+
+
+def checked_request(
+    design: Design,
+    foldid: np.ndarray | None,
+    *,
+    family: str = "gaussian",
+    alpha: float = 1.0,
+    lambdas: Any = None,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
+    penalty_factor: Any = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    thresh: float = 1e-7,
+    maxit: int = 100_000,
+) -> Request:
+    p, warnings = len(design.predictor_names), list(design.warnings)
+    if p < 2:
+        raise TooFewPredictors(f"x should be a matrix with 2 or more columns, and has {p}. Add a predictor.")
+    family = _family(family)
+    if not 0 <= _number("alpha", alpha) <= 1:
+        warnings.append("alpha >1; set to 1" if alpha > 1 else "alpha<0; set to 0")
+    if lambdas is not None:
+        lambdas = np.sort(finite_numbers("lambdas", lambdas), axis=None)[::-1]
+        if not len(lambdas) or lambdas[-1] < 0:
+            raise InputError("lambdas should be non-negative, and there should be at least one")
+    if lambda_min_ratio is not None and _number("lambda_min_ratio", lambda_min_ratio) >= 1:
+        raise InputError(f"lambda_min_ratio should be less than 1, and is {lambda_min_ratio}")
+    if _number("thresh", thresh) <= 0:
+        raise InputError(f"thresh: found {thresh}. Give a small positive number, such as 1e-7.")
+    settings = Settings(
+        family=family,
+        alpha=float(min(max(alpha, 0), 1)),
+        lambdas=lambdas,
+        nlambda=whole_number("nlambda", nlambda, 1, _MOST_LAMBDAS),
+        lambda_min_ratio=lambda_min_ratio,
+        penalty=_penalty(penalty_factor, p),
+        standardize=bool(standardize),
+        intercept=bool(intercept),
+        thresh=float(thresh),
+        maxit=whole_number("maxit", maxit, 1, 2**31 - 1),
+    )
+    y, weights, classes = _response(design, family)
+    if weights is not None and (weights.min() < 0 or not weights.any()):
+        raise InputError("weights: found negative values, or only zeros. Give weights of 0 or more.")
+    if classes and design.response is not None and design.response.values.ndim == 1:
+        warnings += _rare_classes(y, foldid)
+    data = Observations(design.predictors, y, weights, design.offset, foldid)
+    return Request(data, settings, classes, tuple(warnings))
+
+
+def _number(name: str, value: Any) -> float:
+    if not isinstance(value, Real) or not np.isfinite(float(value)):
+        raise InputError(f"{name}: found {value!r}. Give one finite number.")
+    return float(value)
+
+
+def _family(text: str) -> str:
+    if isinstance(text, str) and "(" in text:
+        from statreport.models.family_text import parse_family
+
+        family = parse_family(text)
+        if LINKS.get(family.name) == family.link:
+            return family.name
+    return one_of("family", text, FAMILIES)
+
+
+def _penalty(factors: Any, p: int) -> np.ndarray:
+    if factors is None:
+        return np.ones(p)
+    excluded = np.ravel(np.asarray(factors, dtype=object) == np.inf)
+    if len(excluded) != p:
+        raise InputError(
+            f"the length of penalty_factor ({len(excluded)}) does not match the number of variables ({p}). "
+            "Give one value for each column of the design, without the intercept."
+        )
+    # In rescaling the factors to a mean of 1, R counts an infinite one as 1 and a negative one as 0.
+    counted = np.maximum(finite_numbers("penalty_factor", np.where(excluded, 1, np.ravel(factors))), 0)
+    if not counted[~excluded].any():
+        raise InputError("All penalty factors are <= 0 or infinite. Give at least one positive number.")
+    return np.where(excluded, np.inf, counted / counted.mean())
+
+
+def _response(design: Design, family: str) -> tuple[np.ndarray, np.ndarray | None, tuple[str, ...] | None]:
+    """The response as fitted, its weights, and for the binomial family the names of the two classes."""
+    response, weights = design.response, design.weights
+    if response is None:
+        raise UnsuitableResponse("glmnet needs a response: put one on the left of ~, or give y")
+    y, label = response.values, response.label
+    if family != "binomial":
+        if y.ndim > 1 or (response.levels and getattr(response, "kind", "") != "logical"):
+            raise UnsuitableResponse(
+                f'{label}: the {family} family needs one column of numbers. For two classes use family="binomial".'
+            )
+        if family == "poisson" and y.min() < 0:
+            raise UnsuitableResponse(
+                f"{label}: negative responses encountered;  not permitted for Poisson family"
+            )
+        return y, weights, None
+    if y.ndim > 1:
+        if y.shape[1:] != (2,) or y.min() < 0:
+            raise UnsuitableResponse(f"{label}: a binomial matrix needs two columns of counts, none negative")
+        # Unlike glm, glmnet models the second column.
+        totals = y.sum(axis=1)
+        shares = y[:, 1] / np.where(totals > 0, totals, 1)
+        return shares, totals if weights is None else weights * totals, ("1", "2")
+    low, high = y.min(), y.max()
+    if ((y != low) & (y != high)).any():
+        raise UnsuitableResponse(f"{label}: More than two classes, and the binomial family takes two")
+    levels = response.levels or (("FALSE", "TRUE") if getattr(response, "kind", "") == "logical" else None)
+    classes = tuple(levels[int(value)] if levels else format_number(value, 15) for value in (low, high))
+    return y if (low, high) == (0, 1) else (y == high) * 1.0, weights, classes
+
+
+def _rare_classes(y: np.ndarray, foldid: np.ndarray | None) -> list[str]:
+    folds = np.zeros(len(y), dtype=int) if foldid is None else foldid
+    held_out = np.array([np.bincount(folds, y), np.bincount(folds, 1 - y)])
+    whole = held_out.sum(axis=1, keepdims=True)
+    fewest = whole.min() if foldid is None else (whole - held_out).min()
+    if fewest <= 1:
+        where = "" if whole.min() <= 1 else " once a fold is held out"
+        raise UnsuitableResponse(
+            f"one multinomial or binomial class has 1 or 0 observations{where}; not allowed"
+        )
+    rare = "one multinomial or binomial class has fewer than 8  observations; dangerous ground"
+    return [rare] if fewest < 8 else []
