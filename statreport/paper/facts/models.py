@@ -1,0 +1,198 @@
+"""Facts about each fitted model."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from statreport.paper.document import Number
+from statreport.paper.facts.components import ComponentFacts, component_facts
+from statreport.paper.facts.named import largest_first
+from statreport.paper.facts.significance import Tests, coefficient_tests
+from statreport.paper.naming import INTERCEPT, model_kind
+from statreport.paper.tables.cells import information
+from statreport.study.results import plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from statreport.study.outcome import FittedModel, Study
+
+# These have sentences of their own.
+_TOLD_ELSEWHERE = re.compile(r"fitted probabilities|did not converge|NaNs produced|[Cc]onvergence for")
+
+
+@dataclass(frozen=True)
+class PenaltyFacts:
+    value: float
+    rule: str
+    edge: str | None
+    lambda_min: float
+    lambda_1se: float
+    zeros_at_min: int
+    zeros_at_1se: int
+    alpha: float
+    folds: int
+    measure: str
+    kept: tuple[str, ...]
+    zeroed: tuple[str, ...]
+
+    @property
+    def selects(self) -> bool:
+        return self.alpha > 0
+
+
+@dataclass(frozen=True)
+class ModelFacts:
+    name: str
+    method: str
+    kind: str
+    family: str
+    link: str
+    formula: str
+    response: str
+    binary: bool
+    nobs: int
+    columns: int
+    """Of the design matrix, without the intercept."""
+    intercept: float | None
+    weights: str | None
+    vcov: str | None
+    cluster: str | None
+    step: str | None
+    removed: tuple[str, ...]
+    dropped: int
+    aliased: tuple[str, ...]
+    separated: bool
+    converged: bool
+    warnings: tuple[str, ...]
+    statistics: dict[str, Any]
+    aic: Number | None
+    train: dict[str, float | None]
+    test: dict[str, float | None] | None
+    incomplete_test_rows: int
+    unseen_test_rows: int
+    largest: tuple[str, ...]
+    """The terms with a coefficient other than zero, by its size per standard deviation; not for lm or glm."""
+    tests: Tests | None
+    penalty: PenaltyFacts | None
+    components: ComponentFacts | None
+    unscored_is_news: bool = True
+    """False when the model before this one left out as many test rows."""
+
+    @property
+    def uncentred(self) -> bool:
+        return self.intercept is None
+
+    @property
+    def saturated(self) -> bool:
+        return self.statistics.get("df_residual") == 0
+
+    @property
+    def unsound(self) -> bool:
+        return self.separated or self.saturated or not self.converged
+
+    @property
+    def negative_r2(self) -> bool:
+        return bool(self.test and (self.test.get("r2") or 0) < 0)
+
+
+def models_facts(study: Study) -> list[ModelFacts]:
+    found: list[ModelFacts] = []
+    for model in study.models.values():
+        facts = _model_facts(model, study)
+        if facts.tests and len(facts.tests.significant) > 1:
+            findings = (facts.response, facts.tests.findings)
+            twin = next(
+                (m.name for m in found if m.tests and (m.response, m.tests.findings) == findings), None
+            )
+            facts = replace(facts, tests=replace(facts.tests, same_as=twin))
+        if found and _unscored(found[-1]) == _unscored(facts):
+            facts = replace(facts, unscored_is_news=False)
+        found.append(facts)
+    return found
+
+
+def cluster_of(vcov: str | None) -> str | None:
+    return vcov.strip(" ~") if vcov and "~" in vcov else None
+
+
+def standardised(model: FittedModel) -> pd.Series:
+    """A penalised or component model's coefficients per standard deviation of each predictor."""
+    estimates = model.coefficients["estimate"].drop(INTERCEPT, errors="ignore")
+    if model.penalty:
+        return estimates * model.fit.glmnet_fit.predictor_sd
+    return (
+        estimates
+        if model.plan.settings.scale
+        else estimates * model.fit.design.predictors.std(axis=0, ddof=1)
+    )
+
+
+def _unscored(facts: ModelFacts) -> tuple[int, int]:
+    return facts.incomplete_test_rows, facts.unseen_test_rows
+
+
+def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
+    design, settings = model.fit.design, model.plan.settings
+    regression = model.plan.group == "regression"
+    sizes = None if regression else largest_first(standardised(model))
+    aic = model.statistics.get("aic", np.nan)
+    return ModelFacts(
+        name=model.name,
+        method=settings.method,
+        kind=model_kind(model.plan, model.family, model.link),
+        family=model.family,
+        link=model.link,
+        formula=model.plan.formula,
+        response=model.response,
+        binary=model.binary,
+        nobs=len(design.rows),
+        columns=len(design.predictor_names),
+        intercept=model.coefficients["estimate"].get(INTERCEPT),
+        weights=settings.weights,
+        vcov=settings.vcov,
+        cluster=cluster_of(settings.vcov),
+        step=settings.step,
+        removed=model.removed_terms,
+        dropped=design.dropped,
+        aliased=model.aliased,
+        separated=model.separated,
+        converged=model.converged,
+        warnings=tuple(
+            dict.fromkeys(text for text in model.fit.warnings if not _TOLD_ELSEWHERE.search(text))
+        )[:3],
+        statistics=plain(model.statistics),
+        aic=information(aic) if np.isfinite(aic) else None,
+        train=plain(model.train.scores),
+        test=plain(model.test.scores) if model.test else None,
+        incomplete_test_rows=model.incomplete_test_rows,
+        unseen_test_rows=model.unseen_test_rows,
+        largest=() if sizes is None else tuple(sizes.index[sizes != 0]),
+        tests=coefficient_tests(model, study) if regression else None,
+        penalty=_penalty(model),
+        components=component_facts(model),
+    )
+
+
+def _penalty(model: FittedModel) -> PenaltyFacts | None:
+    if not (penalty := model.penalty):
+        return None
+    estimates = model.coefficients["estimate"].drop(INTERCEPT, errors="ignore")
+    return PenaltyFacts(
+        value=penalty.value,
+        rule=penalty.rule,
+        edge=penalty.edge,
+        lambda_min=model.fit.lambda_min,
+        lambda_1se=model.fit.lambda_1se,
+        zeros_at_min=penalty.zeros_at_min,
+        zeros_at_1se=penalty.zeros_at_1se,
+        alpha=float(model.fit.alpha),
+        folds=int(model.fit.nfolds),
+        measure=model.fit.type_measure,
+        kept=tuple(estimates.index[estimates != 0]),
+        zeroed=tuple(estimates.index[estimates == 0]),
+    )

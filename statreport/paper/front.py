@@ -1,0 +1,68 @@
+"""A paper's title, authors, abstract and keywords."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from statreport.paper.document import Author, Block, Front
+from statreport.paper.outline import ABSTRACT, own_sections
+from statreport.paper.sections import own_text
+from statreport.study import config as keys
+from statreport.study.config import in_language
+
+if TYPE_CHECKING:
+    from statreport.paper.facts.study import Facts
+    from statreport.paper.naming import Naming
+
+_MOST_METHOD_KEYWORDS = 5
+
+
+def authors(config: keys.Config) -> tuple[Author, ...]:
+    def author(given: keys.Author) -> Author:
+        places = given.affiliation if isinstance(given.affiliation, list) else [given.affiliation]
+        affiliations = tuple(filter(None, (in_language(place, config.language) for place in places)))
+        return Author(in_language(given.name, config.language), affiliations, given.email)
+
+    return tuple(Author(given) if isinstance(given, str) else author(given) for given in config.authors)
+
+
+def front(naming: Naming, facts: Facts, context: Mapping[str, Any]) -> Front:
+    """What the config gives in one wording is for the paper's own language. A second gets generated text."""
+    wording, config = naming.wording, naming.study.project.config
+    responses = [naming.variable(response) for response in facts.responses]
+    title = _given(config.title, naming)
+    if not config.title:
+        title = wording.text("words.front.title", responses=responses)
+    keywords = _given(config.keywords, naming) or [
+        *(wording.text(f"words.models.{kind}.keyword") for kind in facts.kinds[: _MOST_METHOD_KEYWORDS + 1]),
+        *([wording.text("words.front.cross_validation")] if facts.penalised or facts.reduced else []),
+    ]
+    if not _given(config.keywords, naming):
+        keywords = [*responses[:2], *keywords]
+    return Front(
+        language=wording.language,
+        title=title or "",
+        abstract_label=wording.text("words.sections.abstract"),
+        abstract=_abstract(naming, context),
+        keywords_label=wording.text("words.sections.keywords"),
+        keywords=tuple(keywords),
+    )
+
+
+def _given(setting: Any, naming: Naming) -> Any:
+    language = naming.wording.language
+    own = language == naming.study.project.config.language
+    if isinstance(setting, dict):
+        return setting.get(language) or (in_language(setting, language) if own else None)
+    return setting if own else None
+
+
+def _abstract(naming: Naming, context: Mapping[str, Any]) -> tuple[Block, ...]:
+    wording, project = naming.wording, naming.study.project
+    section = own_sections(project).get(ABSTRACT)
+    if section and _given(section.file, naming):
+        return own_text(ABSTRACT, section, wording, context, project)
+    if text := _given(project.config.abstract, naming):
+        return wording.markdown(text, context, project.place("abstract"))
+    return wording.template("abstract.md", context)
