@@ -12,6 +12,7 @@ from statreport.errors import InputError
 SECONDS = 3.0
 ITEM = 16
 """What an item of a list weighs, in characters."""
+MOST_ITEMS = 250_000
 LARGEST_BITS = 1024
 
 METHODS = frozenset({"items", "keys", "values", "get", "startswith", "endswith"})
@@ -55,7 +56,7 @@ class Allowance:
             if isinstance(part, str):
                 size += len(part)
             elif isinstance(part, list | tuple | Built):
-                size += ITEM * len(part)
+                size += max(ITEM, self.longest // MOST_ITEMS) * len(part)
                 waiting.extend(part.items() if isinstance(part, Built) else part)
             elif isinstance(part, int) and part.bit_length() > LARGEST_BITS:
                 raise InputError("this number is too large")

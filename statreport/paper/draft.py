@@ -47,8 +47,8 @@ class Citation(Link):
 class Placement(Paragraph):
     """The spot where a generated table or figure goes."""
 
-    key: str
-    where: str
+    key: str = ""
+    where: str = ""
 
     def __init__(self, key: str, where: str = "") -> None:
         vars(self).update(content=(), continues=False, key=key, where=where)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -90,11 +91,8 @@ def _inline_extras(state: StateInline, silent: bool) -> bool:
         state.pos = end + 1
     elif found := _RAISED.match(state.src, start, state.posMax):
         # A tilde between digits is a range, as in "1~3、5~7".
-        if (
-            (found[1] == "~"
-            and not found[2].replace("-", "").isalnum())
-            or (not found[2].isascii()
-            and found[1] == "~")
+        if (found[1] == "~" and not found[2].replace("-", "").isalnum()) or (
+            not found[2].isascii() and found[1] == "~"
         ):
             return False
         _wrap(state, "sup" if found[1] == "^" else "sub", found.span(2), found.end(), silent)
@@ -114,7 +112,7 @@ def _wrap(state: StateInline, style: str, inside: tuple[int, int], end: int, sil
 
 def _with_attributes(tokens: list[Token]) -> list[Token]:
     """Moves the braces after a picture into the picture's token."""
-    for picture, text in zip(tokens, tokens[1:], strict=False):
+    for picture, text in pairwise(tokens):
         if picture.type == "image" and text.type == "text" and (found := _AFTER_PICTURE.match(text.content)):
             picture.meta["attributes"], text.content = found[1], text.content[found.end() :]
     return tokens

@@ -120,7 +120,8 @@ class _Counter:
     def _block(self, block: Block) -> Block:
         if isinstance(block, Heading):
             return self._heading(block)
-        if isinstance(block, Table | Figure | Equation) and (block.key or getattr(block, "captions", ())):
+        captioned = isinstance(block, Table | Figure) and block.captions
+        if isinstance(block, Table | Figure | Equation) and (block.key or captioned):
             kind = type(block).__name__.lower()
             self._counts[kind] += 1
             number = f"{_letters(self._appendices)}{self._counts[kind]}"

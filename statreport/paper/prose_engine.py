@@ -17,8 +17,9 @@ from statreport.paper.allowance import through
 from statreport.paper.digits import p_value, sensible, significant, with_decimals
 from statreport.paper.document import Inline, Number, Styled
 from statreport.paper.draft import Placement, Reference
+from statreport.paper.lookup import Unknown, is_left_out
 from statreport.paper.maths import shield_braces
-from statreport.paper.sandbox import Sandbox, Unknown, is_left_out
+from statreport.paper.sandbox import Sandbox
 from statreport.paper.slots import BRACE, LONGEST_TEXT, MARKS, SLOT, Slots
 
 _MAY_FAIL = re.compile(r"[@\[$|]|\{#")

@@ -1,27 +1,27 @@
 """Jinja for templates that may be a stranger's: they see plain data, run no code and cannot run away."""
 
-import dataclasses
 import operator
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType
-from typing import Any, NoReturn
+from typing import Any
 
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.filters import FILTERS
-from jinja2.runtime import BlockReference, Context, LoopContext, Macro, TemplateReference
+from jinja2.runtime import BlockReference, Context, LoopContext, Macro
 from jinja2.sandbox import SandboxedEnvironment, safe_range
 from jinja2.utils import Namespace, missing
 from markupsafe import Markup
 
 from statreport import templates as built_in
 from statreport.errors import InputError, did_you_mean
-from statreport.paper.allowance import ITEM, LARGEST_BITS, METHODS, Allowance, Built, Metering
+from statreport.paper.allowance import ITEM, LARGEST_BITS, Allowance, Built, Metering
 from statreport.paper.confined import text_inside
+from statreport.paper.lookup import Unknown, UnknownName, called_method, is_left_out, looked_up
 
 BUILT_IN = Path(built_in.__file__).parent
 LONGEST_SOURCE = 1_000_000
@@ -32,7 +32,6 @@ _JINJA_FILTERS = (
     "abs capitalize count d default dictsort e escape first float int items last length list lower map max "
     "min reject rejectattr reverse safe select selectattr sort title unique upper"
 )
-_LOOP = frozenset({"index", "index0", "revindex", "first", "last", "length", "previtem", "nextitem"})
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _ARITHMETIC |= {"//": operator.floordiv, "%": operator.mod, "**": operator.pow}
 
@@ -42,44 +41,6 @@ _compiled: dict[tuple[type, str, str], CodeType] = {}
 def template_roots(relative: str, templates: Path | None) -> list[Path]:
     """Where templates of one kind are looked for: a study's own folder of them first."""
     return [root / relative for root in (templates, BUILT_IN) if root]
-
-
-class Unknown(jinja2.ChainableUndefined, jinja2.StrictUndefined):
-    """May be asked `is defined` at any depth. Any other use is an error that offers the nearest name."""
-
-    __slots__ = ()
-
-    def _fail_with_undefined_error(self, *_: Any, **__: Any) -> NoReturn:
-        raise _UnknownName(self)
-
-    __str__ = __iter__ = __len__ = __bool__ = __contains__ = __hash__ = _fail_with_undefined_error
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _fail_with_undefined_error
-    __float__ = __int__ = __neg__ = __pos__ = __abs__ = _fail_with_undefined_error
-
-
-class _UnknownName(jinja2.UndefinedError):
-    def __init__(self, unknown: Unknown) -> None:
-        self.unknown = unknown
-
-    def explained(self, context: Iterable[str]) -> str:
-        name, owner = self.unknown._undefined_name, self.unknown._undefined_obj
-        if not isinstance(name, str | int):
-            return self.unknown._undefined_hint or "unknown name"
-        known = [str(key) for key in (context if owner is missing else _names(owner))]
-        near = did_you_mean(str(name), known)
-        if not near and 0 < len(known) <= 20:
-            near = "\nThe names here are: " + ", ".join(known)
-        elif "-" in near:
-            near += ' Write a name with a hyphen in brackets, as in models["my-model"]'
-        return f'unknown name "{name}"{near}'
-
-
-def _names(owner: Any) -> Iterable[Any]:
-    if isinstance(owner, Mapping):
-        return owner
-    if dataclasses.is_dataclass(owner):
-        return [field.name for field in dataclasses.fields(owner)]
-    return ()
 
 
 class _Generator(CodeGenerator):
@@ -115,13 +76,16 @@ class Sandbox(SandboxedEnvironment):
         self.tests = {name: self._metered(test) for name, test in self.tests.items()}
         self.filters = {}
         self.add_filters({name: FILTERS[name] for name in _JINJA_FILTERS.split()})
-        self.add_filters({"join": self._join, "replace": self._replace, "_method": _method, "_built": Built})
+        self.add_filters(
+            {"join": self._join, "replace": self._replace, "_method": called_method, "_built": Built}
+        )
         self.add_filters({"_weigh": lambda value: value, "_step": bool, "trim": lambda text: text.strip()})
         self.add_filters({"string": lambda value: self.joined([value]), "sum": self._sum})
         self.add_filters({"round": lambda value, digits=0: round(value, max(-20, min(digits, 20)))})
 
     def fill(self, name: str, context: Mapping[str, Any]) -> str:
-        with self.running(name, context):
+        path = self.find(name)
+        with self.running(self._named(path)[1] if path else name, context):
             return self.get_template(name).render(context)
 
     def find(self, name: str) -> Path | None:
@@ -132,11 +96,15 @@ class Sandbox(SandboxedEnvironment):
 
     def read(self, path: Path) -> tuple[str, str]:
         """A template's text, and what an error calls its file."""
+        folder, name = self._named(path)
+        return text_inside(folder, name) if folder else path.read_text("utf-8"), name
+
+    def _named(self, path: Path) -> tuple[Path | None, str]:
+        """The folder that a template may not leave (none for a built-in one), and its name there."""
         if path.is_relative_to(BUILT_IN):
-            return path.read_text("utf-8"), path.relative_to(BUILT_IN.parent).as_posix()
+            return None, path.relative_to(BUILT_IN.parent).as_posix()
         folder = self.folder or next(root for root in self.roots if path.is_relative_to(root))
-        name = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path)
-        return text_inside(folder, name), name
+        return folder, path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path)
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         path = self.find(name)
@@ -163,7 +131,7 @@ class Sandbox(SandboxedEnvironment):
             self._depth -= 1
 
     def _explained(self, error: Exception, context: Mapping[str, Any]) -> str:
-        if isinstance(error, _UnknownName):
+        if isinstance(error, UnknownName):
             return error.explained([*context, *self.globals])
         if isinstance(error, jinja2.TemplateNotFound):
             known = (path.name for root in self.roots for path in root.glob("*.*"))
@@ -193,7 +161,7 @@ class Sandbox(SandboxedEnvironment):
             # Jinja runs a filter while it compiles, unless the filter asks for the context.
             self.filters[name] = jinja2.pass_context(self._metered(_taking_context(function)))
 
-    def _metered(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def _metered(self, function: Any) -> Callable[..., Any]:
         def metered(*arguments: Any, **options: Any) -> Any:
             return self.allowance.weigh(function(*arguments, **options))
 
@@ -217,7 +185,7 @@ class Sandbox(SandboxedEnvironment):
             return Markup().join(pieces)
         return "".join(map(str, pieces))
 
-    def concat(self, pieces: Iterable[str]) -> str:  # type: ignore[override]
+    def concat(self, pieces: Iterable[str]) -> str:
         kept, size = [], 0
         for piece in pieces:
             kept.append(piece)
@@ -237,7 +205,7 @@ class Sandbox(SandboxedEnvironment):
             return owner
         if isinstance(key, Unknown):
             return key
-        value = _looked_up(owner, key)
+        value = looked_up(owner, key)
         return self.undefined(obj=owner, name=key) if value is missing else value
 
     getattr = getitem  # type: ignore[assignment]
@@ -279,11 +247,6 @@ class Sandbox(SandboxedEnvironment):
         return self._join(text.split(old), new)
 
 
-def is_left_out(value: Any) -> bool:
-    """Jinja gives a lenient Undefined for `a if b` with no else."""
-    return type(value) is jinja2.Undefined
-
-
 def _too_many_tokens(sandbox: Sandbox, source: str) -> bool:
     return len(source) > MOST_TOKENS and any(n > MOST_TOKENS for n, _ in enumerate(sandbox.lex(source)))
 
@@ -296,34 +259,3 @@ def _taking_context(function: Callable[..., Any]) -> Callable[..., Any]:
         wanted, lambda c: c.environment
     )
     return lambda context, *arguments, **options: function(first(context), *arguments, **options)
-
-
-def _method(owner: Any, name: str, *arguments: Any) -> Any:
-    if isinstance(owner, Unknown):
-        owner._fail_with_undefined_error()
-    if name not in METHODS or not isinstance(owner, Mapping | str) or not hasattr(owner, name):
-        raise InputError(f"a {type(owner).__name__} has no {name}()")
-    result = getattr(owner, name)(*arguments)
-    return list(result) if name in ("items", "keys", "values") else result
-
-
-def _looked_up(owner: Any, key: Any) -> Any:
-    if isinstance(owner, Mapping):
-        if key not in owner and isinstance(key, int | str):
-            # JSON's keys are text, so `by_ncomp.2` must find "2".
-            key = str(key) if isinstance(key, int) else int(key) if key.isdecimal() else key
-        return owner.get(key, missing)
-    if not isinstance(key, str):
-        inside = isinstance(owner, str | list | tuple | range) and -len(owner) <= key < len(owner)
-        return owner[key] if inside else missing
-    if key.startswith("_"):
-        return missing
-    if isinstance(owner, TemplateReference):
-        return owner[key]
-    readable = (
-        key in getattr(type(owner), "_fields", ())
-        or (isinstance(owner, LoopContext) and key in _LOOP)
-        or isinstance(owner, Namespace | jinja2.environment.TemplateModule)
-        or (dataclasses.is_dataclass(owner) and not callable(getattr(type(owner), key, None)))
-    )
-    return getattr(owner, key, missing) if readable else missing

@@ -127,7 +127,7 @@ class Wording:
         """Each phrase of the file that a key starts with, and the file that it came from."""
         stem = key.partition(".")[0]
         if stem not in self._files:
-            phrases = {}
+            phrases: dict[str, tuple[str, str]] = {}
             for path in (root / f"{stem}.toml" for root in reversed(self._engine.roots)):
                 if path.exists():
                     text, file = self._engine.read(path)
