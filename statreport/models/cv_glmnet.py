@@ -84,6 +84,9 @@ class CvGlmnet(Model):
     ) -> Any:
         return self.glmnet_fit.predict(newdata, type, self._penalty(s), newoffset)
 
+    def observed(self, values: np.ndarray) -> np.ndarray:
+        return self.glmnet_fit.observed(values)
+
     def summary(self, s: Any = "lambda.1se") -> Printed:
         """R's `print(fit)`, then its `print(coef(fit, s))`."""
         return Printed(f"{self!r}\n{self.coef_text(s)}")

@@ -7,7 +7,7 @@ import numpy as np
 
 from statreport.errors import InputError
 from statreport.models.cores import on_cores
-from statreport.models.predictors import UnsuitableResponse
+from statreport.models.predictors import TooFewPredictors, UnsuitableResponse
 from statreport.models.roots import Roots, Samples
 
 FAMILIES = ("gaussian", "binomial", "poisson")
@@ -167,7 +167,9 @@ def _solve(data: _Training, settings: Settings, fold: int) -> Path:
     (p, n), gaussian = data.x.shape, settings.family == "gaussian"
     used = (data.variances > 0) & np.isfinite(settings.penalty)
     if not used.any():
-        raise InputError(f"All used predictors have zero variance{where}. Give a predictor that varies.")
+        raise TooFewPredictors(
+            f"All used predictors have zero variance{where}. Give a predictor that varies."
+        )
     sd = np.sqrt(data.variances)
     scale = np.where(used, sd if settings.standardize else 1.0, 0.0)
     y_scale = float(np.sqrt(data.weights @ data.y**2)) if gaussian else 1.0

@@ -12,7 +12,7 @@ import pandas as pd
 from statreport.errors import InputError
 from statreport.models.base import Model, tidy_estimates, warned
 from statreport.models.elastic_net import Path, inverse_link, trace_paths
-from statreport.models.glmnet_input import LINKS, Request, checked_request
+from statreport.models.glmnet_input import LINKS, Request, checked_request, modelled
 from statreport.models.predictors import design_of, finite_numbers, new_predictors, one_of
 from statreport.rbase.coefmat import Column, coefmat_lines
 from statreport.rbase.formats import format_numbers, round_to, signif
@@ -29,7 +29,7 @@ class Glmnet(Model):
     warnings: tuple[str, ...]
     family: str
     alpha: float
-    classes: tuple[str, ...] | None
+    classes: dict[float, str]
     path: Path
 
     @classmethod
@@ -88,8 +88,12 @@ class Glmnet(Model):
         if type == "response":
             values = inverse_link(self.family, values)
         elif type == "class":
-            values = np.array([*(self.classes or ()), None])[np.where(np.isnan(values), 2, values > 0)]
+            values = np.array([*self.classes.values(), None])[np.where(np.isnan(values), 2, values > 0)]
         return pd.DataFrame(values, index, lambdas) if np.ndim(s) else pd.Series(values[:, 0], index)
+
+    def observed(self, values: np.ndarray) -> np.ndarray:
+        """A design's response, on the scale that `predict(type="response")` estimates."""
+        return modelled(values, self.classes)
 
     def summary(self) -> Printed:
         """R's `print(fit)`."""

@@ -30,7 +30,7 @@ _MOST_LAMBDAS = 10_000
 class Request:
     data: Observations
     settings: Settings
-    classes: tuple[str, ...] | None
+    classes: dict[float, str]
     warnings: tuple[str, ...]
 
 
@@ -116,35 +116,44 @@ def _penalty(factors: Any, p: int) -> np.ndarray:
     return np.where(excluded, np.inf, counted / counted.mean())
 
 
-def _response(design: Design, family: str) -> tuple[np.ndarray, np.ndarray | None, tuple[str, ...] | None]:
-    """The response as fitted, its weights, and for the binomial family the names of the two classes."""
+def _response(design: Design, family: str) -> tuple[np.ndarray, np.ndarray | None, dict[float, str]]:
+    """The response as fitted, its weights, and a binomial one's two classes, by their values."""
     response, weights = design.response, design.weights
     if response is None:
         raise UnsuitableResponse("glmnet needs a response: put one on the left of ~, or give y")
     y, label = response.values, response.label
     if family != "binomial":
-        if y.ndim > 1 or (response.levels and getattr(response, "kind", "") != "logical"):
+        if response.kind in ("factor", "matrix"):
             raise UnsuitableResponse(
-                f'{label}: the {family} family needs one column of numbers. For two classes use family="binomial".'
+                f"{label}: found a {response.kind}, and the {family} family needs one column of numbers. "
+                'For two classes use family="binomial".'
             )
         if family == "poisson" and y.min() < 0:
             raise UnsuitableResponse(
                 f"{label}: negative responses encountered;  not permitted for Poisson family"
             )
-        return y, weights, None
-    if y.ndim > 1:
+        return y, weights, {}
+    if response.kind == "matrix":
         if y.shape[1:] != (2,) or y.min() < 0:
             raise UnsuitableResponse(f"{label}: a binomial matrix needs two columns of counts, none negative")
-        # Unlike glm, glmnet models the second column.
-        totals = y.sum(axis=1)
-        shares = y[:, 1] / np.where(totals > 0, totals, 1)
-        return shares, totals if weights is None else weights * totals, ("1", "2")
+        classes, totals = {0.0: "1", 1.0: "2"}, y.sum(axis=1)
+        return np.nan_to_num(modelled(y, classes)), totals if weights is None else weights * totals, classes
     low, high = y.min(), y.max()
-    if ((y != low) & (y != high)).any():
-        raise UnsuitableResponse(f"{label}: More than two classes, and the binomial family takes two")
-    levels = response.levels or (("FALSE", "TRUE") if getattr(response, "kind", "") == "logical" else None)
-    classes = tuple(levels[int(value)] if levels else format_number(value, 15) for value in (low, high))
-    return y if (low, high) == (0, 1) else (y == high) * 1.0, weights, classes
+    if low == high or ((y != low) & (y != high)).any():
+        found = "Only one class" if low == high else "More than two classes"
+        raise UnsuitableResponse(f"{label}: {found}, and the binomial family takes two")
+    levels = ("FALSE", "TRUE") if response.kind == "logical" else response.levels
+    classes = {value: levels[int(value)] if levels else format_number(value, 15) for value in (low, high)}
+    return modelled(y, classes), weights, classes
+
+
+def modelled(values: np.ndarray, classes: dict[float, str]) -> np.ndarray:
+    """A response on the scale of the fitted means: for classes, 1 for the second and NaN for neither."""
+    if values.ndim > 1:
+        # Unlike glm, glmnet models the second column.
+        with np.errstate(invalid="ignore"):
+            return values[:, 1] / values.sum(axis=1)
+    return np.select([values == value for value in classes], [0.0, 1.0], np.nan) if classes else values
 
 
 def _rare_classes(y: np.ndarray, foldid: np.ndarray | None) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,14 @@ from statreport.models.base import warned
 from statreport.models.components import Components, partial_least_squares, principal_regression
 from statreport.models.cores import on_cores
 from statreport.models.mvr_result import Mvr
-from statreport.models.predictors import TooFewPredictors, UnsuitableResponse, design_of, one_of, whole_number
+from statreport.models.predictors import (
+    TooFewPredictors,
+    UnsuitableResponse,
+    design_of,
+    one_of,
+    refuse_constants,
+    whole_number,
+)
 from statreport.models.roots import Roots
 from statreport.rbase.random import RandomState
 
@@ -37,12 +44,19 @@ class _Whole:
 
 def plsr(formula: str, data: pd.DataFrame, *, subset: Any = None, **options: Any) -> Mvr:
     """R's `set.seed(seed); plsr(...)`. The options are ncomp, scale, validation, segments and seed."""
-    return warned(fit_mvr(design_of(formula, data, subset=subset), method="pls", **options))
+    return warned(fit_mvr(_design(formula, data, subset), method="pls", **options))
 
 
 def pcr(formula: str, data: pd.DataFrame, *, subset: Any = None, **options: Any) -> Mvr:
     """R's `set.seed(seed); pcr(...)`. The options are ncomp, scale, validation, segments and seed."""
-    return warned(fit_mvr(design_of(formula, data, subset=subset), method="pcr", **options))
+    return warned(fit_mvr(_design(formula, data, subset), method="pcr", **options))
+
+
+def _design(formula: str, data: pd.DataFrame, subset: Any) -> Design:
+    design = design_of(formula, data, subset=subset)
+    if design.offset is None:
+        return design
+    return replace(design, offset=None, warnings=(*design.warnings, "the offset is ignored, as it is in R"))
 
 
 def most_components(design: Design, *, validation: str = "none", segments: int = 10) -> int:
@@ -83,7 +97,7 @@ def fit_mvr(
     def fit_batch(folds: range) -> bool:
         samples = roots.training(folds)
         sd = np.sqrt(samples.squares[:, :-1] / (np.rint(samples.weight[:, None]) - 1))
-        # R gives NaN for a scaled constant. Here it takes no part, as it does when unscaled.
+        # R gives NaN when a scaled column is constant in a training set. Here it just takes no part.
         scales = np.where(sd > 0, sd, 1) if scale else np.ones_like(sd)
         x = samples.centred[:, :-1]
         if scale:
@@ -102,8 +116,7 @@ def fit_mvr(
     if any(on_cores(fit_batch, roots.batches())):
         warnings.append("Scaling with (near) zero standard deviation")
     whole = wholes[0]
-    if not whole.squares[:-1].any():
-        raise TooFewPredictors("every predictor is constant, so there are no components")
+    refuse_constants(whole.squares[:-1], design.predictor_names, scale)
     errors = {"train": np.append(whole.squares[-1], overall[0]) / n}
     if nsegments:
         # With no components, R always leaves one out.
@@ -130,6 +143,8 @@ def _response(design: Design) -> np.ndarray:
     response = design.response
     if design.weights is not None:
         raise InputError("weights: PLS and principal component regression take none")
+    if design.offset is not None:
+        raise UnsuitableResponse("PLS and principal component regression take no offset")
     if response is None:
         raise UnsuitableResponse("PLS and principal component regression need a response, on the left of ~")
     if response.kind in ("factor", "matrix"):

@@ -132,6 +132,8 @@ class Mvr(Model):
             lines += [*number_matrix_lines(["CV", "adjCV"], ["(Intercept)", *counts], rmsep.T, 4, gap=2), ""]
         shares = np.column_stack([self.explvar.cumsum(), self.y_explained])
         table = number_matrix_lines(["X", self.design.response.label], counts, shares, 4, gap=2)
+        if self.design.dropped:
+            table.append(f"({self.design.dropped} observations deleted due to missingness)")
         return Printed.of_lines([*lines, "TRAINING: % variance explained", *table])
 
     def _estimates(self) -> tuple[str, ...]:

@@ -11,7 +11,13 @@ import pandas as pd
 from statreport.errors import InputError
 from statreport.models.base import Model, tidy_estimates, warned
 from statreport.models.components import largest_positive, principal_axes, projected
-from statreport.models.predictors import TooFewPredictors, design_of, new_predictors, whole_number
+from statreport.models.predictors import (
+    TooFewPredictors,
+    design_of,
+    new_predictors,
+    refuse_constants,
+    whole_number,
+)
 from statreport.models.roots import Roots
 from statreport.rbase.formats import round_to
 from statreport.rbase.number_matrix import number_matrix_lines
@@ -109,14 +115,9 @@ def fit_prcomp(design: Design, *, scale: bool = False, center: bool = True) -> P
         x = np.column_stack([x, np.sqrt(n) * means])
     x /= np.sqrt(max(n - 1, 1))
     spread = np.sqrt(np.einsum("ij,ij->i", x, x))
+    refuse_constants(spread, design.predictor_names, scale)
     if scale:
-        if not spread.all():
-            raise InputError(
-                f"cannot rescale a constant/zero column to unit variance: {names[spread.argmin()]}. Leave it out."
-            )
         x /= spread[:, None]
-    if not spread.any():
-        raise TooFewPredictors("every variable is constant, so there are no components")
     sdev, axes = (stack[0] for stack in principal_axes(x[None], min(p, n - bool(center))))
     if len(sdev) < min(n, p):
         # Centring leaves n rows only n - 1 dimensions. R lists one more, in an arbitrary direction.

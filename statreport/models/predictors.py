@@ -1,7 +1,8 @@
-"""What the penalised and component methods take: predictors without an intercept, by formula or as a matrix."""
+"""What the penalised and component methods take: predictors, by formula or as a plain matrix."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, cast
@@ -29,6 +30,10 @@ class PlainResponse:
     levels: tuple[str, ...] | None = None
     label: str = "y"
 
+    @property
+    def kind(self) -> str:
+        return "factor" if self.levels else "matrix" if self.values.ndim > 1 else "numeric"
+
 
 @dataclass(frozen=True)
 class PlainDesign:
@@ -42,6 +47,7 @@ class PlainDesign:
     weights: np.ndarray | None
     offset: np.ndarray | None
     formula: str = "x, y"
+    dropped: int = 0
     warnings: tuple[str, ...] = ()
 
 
@@ -90,17 +96,15 @@ def new_predictors(
     """The predictors, offset and row labels to predict for. None stands for the rows fitted."""
     if newdata is None:
         return design.predictors, design.offset, design.index
-    if isinstance(design, PlainDesign):
-        x, offset, index = _plain_rows(design, newdata), None, getattr(newdata, "index", None)
-    else:
+    if not isinstance(design, PlainDesign):
         from statreport.formula.design import NewRows
 
-        rows = newdata if isinstance(newdata, NewRows) else design.spec.new_rows(newdata)
-        x, offset, index = rows.x[:, int(design.intercept) :], rows.offset, rows.index
-    if newoffset is not None:
-        offset = _numbers("newoffset", newoffset).ravel()
-        if len(offset) != len(x):
-            raise InputError(f"newoffset: found {len(offset)} values for {len(x)} rows. Give one a row.")
+        rows = newdata if isinstance(newdata, NewRows) else design.spec.new_rows(newdata, offset=newoffset)
+        return rows.x[:, int(design.intercept) :], rows.offset, rows.index
+    x, index = _plain_rows(design, newdata), getattr(newdata, "index", None)
+    offset = None if newoffset is None else _numbers("newoffset", newoffset).ravel()
+    if offset is not None and len(offset) != len(x):
+        raise InputError(f"newoffset: found {len(offset)} values for {len(x)} rows. Give one a row.")
     return x, offset, index if isinstance(index, pd.Index) else pd.RangeIndex(len(x))
 
 
@@ -122,6 +126,17 @@ def _numbers(name: str, values: Any) -> np.ndarray:
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}. Give numbers only; a formula can code a factor.") from None
+
+
+def refuse_constants(spread: np.ndarray, names: Sequence[str], scale: bool) -> None:
+    """Components need a column that varies, and scaling needs all of them to."""
+    if not spread.any():
+        raise TooFewPredictors("no predictor varies, so there are no components")
+    if scale and not spread.all():
+        raise TooFewPredictors(
+            f"cannot rescale a constant/zero column to unit variance: {names[spread.argmin()]}. "
+            "Leave it out, or do not scale."
+        )
 
 
 def finite_numbers(name: str, values: Any) -> np.ndarray:
