@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import io
-import pickle
 import weakref
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -16,7 +13,10 @@ if TYPE_CHECKING:
     from statreport.paper.chart import Chart
 
 _REMEMBERED_CHARTS = 200
-_WARM_UP = {"charts": "statreport.render.charts.draw:warm_up", "pages": "statreport.render.pages.press:warm_up"}
+_WARM_UP = {
+    "charts": "statreport.render.charts.draw:warm_up",
+    "pages": "statreport.render.pages.press:warm_up",
+}
 
 
 class Studio:
@@ -27,7 +27,7 @@ class Studio:
 
     def __init__(self, formats: Iterable[str] = ()) -> None:
         self._workers: dict[str, Worker] = {}
-        self._drawn: dict[bytes, Future[bytes]] = {}
+        self._drawn: dict[tuple[str, str, str], Future[bytes]] = {}
         weakref.finalize(self, _close, self._workers)
         formats = set(formats)
         if formats:
@@ -37,7 +37,7 @@ class Studio:
 
     def request(self, chart: Chart, format: str, language: str) -> Future[bytes]:
         """The chart as "pdf", "svg" or "png". Ask early: one of the same content is drawn only once."""
-        key = _fingerprint((chart, format, language))
+        key = (chart.digest, format, language)
         future = self._drawn.pop(key, None)
         if future is None or (future.done() and future.exception()):
             draw = "statreport.render.charts.draw:draw_chart"
@@ -69,12 +69,3 @@ class Studio:
 def _close(workers: dict[str, Worker]) -> None:
     while workers:
         workers.popitem()[1].close()
-
-
-def _fingerprint(content: object) -> bytes:
-    pickled = io.BytesIO()
-    pickler = pickle.Pickler(pickled)
-    # Without its memo, a pickle does not depend on which equal parts are one object.
-    pickler.fast = True
-    pickler.dump(content)
-    return hashlib.sha256(pickled.getbuffer()).digest()

@@ -1,0 +1,193 @@
+"""The document's blocks as HTML. All of its text is escaped here."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from html import escape
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from statreport.paper import document as d
+from statreport.paper.numbers import spell
+from statreport.paper.sandbox import Sandbox, template_roots
+from statreport.render.markup.cells import table_markup
+from statreport.render.markup.fitting import Frame, Part
+from statreport.render.markup.measure import TIMES_TEN, extent
+
+if TYPE_CHECKING:
+    from statreport.paper.chart import Chart
+    from statreport.render.equations import Formula
+
+_TAGS = {"emphasis": "em", "strong": "strong", "code": "code", "superscript": "sup", "subscript": "sub"}
+WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# In ems. A longer formula in running text is set in pieces, between which the line may break.
+_INLINE_PIECE = 9.0
+_NUMBER_ROOM = 7.0
+_CAPTION_SIZE = 9.5
+# The share of a page's height that a picture may take, leaving room for its captions.
+_TALLEST_PICTURE = 0.82
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def language_tag(language: str) -> str:
+    """A bare "zh" would get Japanese shapes from a font that has both."""
+    return "zh-CN" if language == "zh" else language.replace("_", "-")
+
+
+@cache
+def _built_in_templates() -> Sandbox:
+    return Sandbox(template_roots("page", None), None)
+
+
+class Writer(ABC):
+    """What the PDF and the screen have in common."""
+
+    def __init__(self, style: d.Style, words: Mapping[str, str], frame: Frame, text_size: float) -> None:
+        roots = template_roots("page", style.templates)
+        self.templates = Sandbox(roots, style.folder) if style.templates else _built_in_templates()
+        self.words = words
+        self.frame = frame
+        self._measure = frame.width / text_size
+
+    @abstractmethod
+    def formula(self, formula: Formula, latex: str) -> str: ...
+
+    @abstractmethod
+    def footnote(self, html: str) -> str: ...
+
+    @abstractmethod
+    def chart_source(self, chart: Chart) -> str: ...
+
+    @abstractmethod
+    def parts(self, table: d.Table) -> Sequence[Part]: ...
+
+    def blocks(self, blocks: Iterable[d.Block]) -> Markup:
+        return Markup("".join(map(self.block, blocks)))
+
+    def block(self, block: d.Block) -> str:
+        match block:
+            case d.Heading(level, content, key, number):
+                tag = f"h{min(level + 1, 6)}"
+                lead = f'<span class="number">{escape(number)}</span> ' if number else ""
+                return f"<{tag}{_id(key)}>{lead}{self.inlines(content)}</{tag}>"
+            case d.Paragraph(content, continues):
+                return f"<p{' class=continues' * continues}>{self.inlines(content)}</p>"
+            case d.Equation():
+                return self._equation(block)
+            case d.Items(items, ordered):
+                tag = "ol" if ordered else "ul"
+                return f"<{tag}>{''.join(f'<li>{self.blocks(item)}</li>' for item in items)}</{tag}>"
+            case d.Quote(blocks):
+                return f"<blockquote>{self.blocks(blocks)}</blockquote>"
+            case d.Listing(text):
+                return f"<pre>{escape(text.rstrip())}</pre>"
+            case d.Table():
+                return "".join(self._table(block, part, n) for n, part in enumerate(self.parts(block)))
+            case d.Figure():
+                return self._figure(block)
+            case d.Bibliography(sources):
+                return f'<div class="references">{"".join(map(self._source, sources))}</div>'
+
+    def inlines(self, content: d.Inlines) -> str:
+        return "".join(map(self._inline, content))
+
+    def _inline(self, inline: d.Inline) -> str:
+        match inline:
+            case str():
+                return escape(inline)
+            case d.Number():
+                digits, power = spell(inline)
+                exponent = f"{TIMES_TEN}<sup>{power}</sup>" if power else ""
+                return f"{escape(inline.prefix)}{digits}{exponent}{escape(inline.suffix)}"
+            case d.Styled(style, content):
+                return f"<{_TAGS[style]}>{self.inlines(content)}</{_TAGS[style]}>"
+            case d.Math(latex):
+                return "".join(self._lines(latex, False, _INLINE_PIECE))
+            case d.Link(target, content):
+                if target.startswith("#"):
+                    return f'<a href="#{quote(target[1:])}">{self.inlines(content)}</a>'
+                if WEB_ADDRESS.match(target):
+                    return f'<a class="web" href="{escape(target)}">{self.inlines(content)}</a>'
+                return self.inlines(content)
+            case d.Footnote(content):
+                return self.footnote(self.inlines(content))
+            case d.LineBreak():
+                return "<br>"
+
+    def _lines(self, latex: str, display: bool, measure: float) -> list[str]:
+        from statreport.render.equations import typeset
+
+        lines = typeset(latex, display, measure)
+        return [self.formula(line, "" if index else latex) for index, line in enumerate(lines)]
+
+    def _equation(self, equation: d.Equation) -> str:
+        lines = self._lines(equation.latex, True, self._measure - _NUMBER_ROOM)
+        number = f'<span class="number">({escape(equation.number)})</span>' if equation.number else ""
+        return f'<div class="equation"{_id(equation.key)}><div>{"<br>".join(lines)}</div>{number}</div>'
+
+    def _source(self, source: d.Source) -> str:
+        number = f'<span class="number">[{escape(source.number)}]</span>'
+        return f"<p{_id(source.key)}>{number}{self.inlines(source.content)}</p>"
+
+    def _captions(self, captions: Sequence[d.Caption]) -> list[dict[str, object]]:
+        return [
+            {
+                "label": caption.label,
+                "text": Markup(self.inlines(caption.content)),
+                "language": language_tag(caption.language),
+                "long": (extent((caption.label, *caption.content)).width + 1) * _CAPTION_SIZE
+                > self.frame.width,
+            }
+            for caption in captions
+        ]
+
+    def _table(self, table: d.Table, part: Part, position: int) -> str:
+        last = part.columns[-1:] == (len(table.columns) - 1,)
+        label = table.captions[0].label if table.captions else ""
+        context = table_markup(table, part, self.frame, self.inlines) | {
+            "key": table.key,
+            "first": position == 0,
+            "turned": part.turned,
+            "height": round(part.height),
+            "captions": self._captions(table.captions) if position == 0 else [],
+            "label": label,
+            "continued": self.words.get("continued", "continued"),
+            "notes": [Markup(self.inlines(note)) for note in table.notes if last],
+        }
+        return self.templates.fill("table.html", context)
+
+    def _figure(self, figure: d.Figure) -> str:
+        graphic, tallest = figure.graphic, _TALLEST_PICTURE * self.frame.height
+        if isinstance(graphic, d.Image):
+            source, height = data_url(graphic.content, graphic.media_type), 0.0
+            style = f"width:{graphic.width:.1%};" if graphic.width else ""
+        else:
+            width, height = graphic.width_mm * 72 / 25.4, graphic.height_mm * 72 / 25.4
+            height *= min(1, self.frame.width / width, tallest / height)
+            source, style = self.chart_source(graphic), self.chart_style(graphic)
+        context = {
+            "key": figure.key,
+            "source": source,
+            "style": style + (f"max-height:{tallest:.0f}pt" if tallest < 10_000 else ""),
+            "height": round(height),
+            "label": figure.captions[0].label if figure.captions else "",
+            "captions": self._captions(figure.captions),
+            "notes": [Markup(self.inlines(note)) for note in figure.notes],
+        }
+        return self.templates.fill("figure.html", context)
+
+    def chart_style(self, chart: Chart) -> str:
+        return ""
+
+
+def _id(key: str) -> str:
+    return f' id="{escape(key)}"' if key else ""

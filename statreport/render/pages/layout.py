@@ -1,0 +1,129 @@
+"""WeasyPrint, set up to load nothing but what it is handed and to fail on what it would only log."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
+
+import uharfbuzz as hb
+import weasyprint
+from PIL import EpsImagePlugin
+from weasyprint.css.counters import CounterStyle
+from weasyprint.pdf.fonts import Font
+from weasyprint.text.fonts import FontConfiguration
+from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+from statreport.errors import InputError
+from statreport.render import fonts
+from statreport.render.markup.shell import font_rules
+from statreport.render.pages import floats
+
+# With a base, a relative address inside an SVG reaches the fetcher and is refused, not dropped.
+_BASE = "file:///"
+
+
+class _Fetcher(URLFetcher):
+    def __init__(self) -> None:
+        super().__init__(allowed_protocols={"data"})
+        self.fonts: dict[str, bytes] = {}
+        self.refused: list[str] = []
+
+    def locate(self, font: bytes) -> str:
+        url = f"statreport:font/{hashlib.sha256(font).hexdigest()}"
+        self.fonts[url] = font
+        return url
+
+    def fetch(self, url: str, headers: Any = None) -> URLFetcherResponse:
+        if url in self.fonts:
+            return URLFetcherResponse(url, self.fonts[url])
+        if not url.startswith("data:"):
+            # WeasyPrint swallows a refusal that comes from inside an SVG.
+            self.refused.append(url)
+        return super().fetch(url, headers)
+
+
+_FETCHER = _Fetcher()
+
+
+class _Faults(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.found: list[InputError] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = re.sub(r"data:[^\s'\"]{40,}", "(embedded)", record.getMessage())
+        arguments: Any = record.args
+        if message.startswith(".notdef glyph"):
+            self.found.append(fonts.missing_glyph(arguments[0]))
+        elif message.startswith("No anchor"):
+            self.found.append(
+                InputError(f'nothing in the paper is named "{unquote(arguments[0])}", but a link is to it.')
+            )
+        elif message.startswith(("Failed to load image", "Failed to render SVG")):
+            self.found.append(
+                InputError(f"a picture cannot be read. Save it as PNG, JPEG or SVG.\n{message}")
+            )
+        elif record.levelno >= logging.ERROR or message.startswith("Font-face"):
+            self.found.append(InputError(f"the page cannot be laid out as it was asked for: {message}"))
+
+
+@contextmanager
+def faults_raised() -> Iterator[None]:
+    faults = _Faults()
+    weasyprint.LOGGER.addHandler(faults)
+    _FETCHER.refused.clear()
+    try:
+        yield
+    finally:
+        weasyprint.LOGGER.removeHandler(faults)
+    if _FETCHER.refused or faults.found:
+        _parsed.cache_clear()
+    if _FETCHER.refused:
+        url = _FETCHER.refused[0][:200]
+        raise InputError(f'a picture or style tries to load "{url}". Embed that in the picture itself.')
+    if faults.found:
+        raise faults.found[0]
+
+
+def lay_out(html: str, css: str, pictures: dict[str, Any]) -> weasyprint.Document:
+    """`pictures` are those that draw themselves, by the address that the page gives them."""
+    _FETCHER.fonts.clear()
+    sheet, font_config, counters = _parsed(font_rules(html + css, _FETCHER.locate), css)
+    if "<style" in html:
+        # The page's own rules would be left behind in what is remembered.
+        _parsed.cache_clear()
+    page = weasyprint.HTML(string=html, base_url=_BASE, url_fetcher=_FETCHER)
+    return page.render(font_config, counters, stylesheets=[sheet], cache=dict(pictures))
+
+
+@lru_cache(maxsize=4)
+def _parsed(font_faces: str, css: str) -> tuple[weasyprint.CSS, FontConfiguration, CounterStyle]:
+    font_config, counters = FontConfiguration(), CounterStyle()
+    sheet = weasyprint.CSS(
+        string=font_faces + css,
+        base_url=_BASE,
+        url_fetcher=_FETCHER,
+        font_config=font_config,
+        counter_style=counters,
+    )
+    return sheet, font_config, counters
+
+
+def _subset(font: Font, to_unicode: dict[int, str], hinting: bool) -> None:
+    """Without the system's libharfbuzz-subset, WeasyPrint takes seconds over this, and writes other bytes."""
+    if to_unicode and not font.missing:
+        font.file_content = fonts.subset_glyphs(hb.Face(font.file_content, font.index), to_unicode)
+        font.index = 0
+
+
+Font.subset = _subset
+weasyprint.LOGGER.propagate = False
+floats.install()
+# Pillow would hand PostScript, which is a program, to Ghostscript.
+EpsImagePlugin.gs_binary = False

@@ -1,0 +1,93 @@
+"""What the Studio asks of the process that has WeasyPrint."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from functools import cache
+from typing import Any
+
+from statreport.errors import InputError
+from statreport.paper import document as d
+
+_PANGO = {
+    "darwin": "    brew install pango\n"
+    "If it is installed already: export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib",
+    "win32": "    pacman -S mingw-w64-x86_64-pango     in a shell of MSYS2 (https://www.msys2.org)\n"
+    "If it is installed already, set WEASYPRINT_DLL_DIRECTORIES to the folder of its DLLs.",
+    "debian": "    sudo apt install libpango-1.0-0 libpangoft2-1.0-0",
+    "fedora": "    sudo dnf install pango",
+    "arch": "    sudo pacman -S pango",
+    "alpine": "    sudo apk add pango",
+    "suse": "    sudo zypper install libpango-1_0-0",
+}
+
+_waiting: dict[str, tuple[Any, Mapping[str, Any]]] = {}
+
+
+def pango_advice() -> str:
+    import platform
+
+    try:
+        release = platform.freedesktop_os_release() if sys.platform == "linux" else {}
+    except OSError:
+        release = {}
+    systems = [sys.platform, *f"{release.get('ID', '')} {release.get('ID_LIKE', '')}".split()]
+    line = next(
+        (_PANGO[name] for name in systems if name in _PANGO), "    conda install -c conda-forge pango"
+    )
+    return f"a PDF needs the Pango library, which was not found. Install it:\n{line}\n--format html needs no Pango."
+
+
+@cache
+def _load_weasyprint() -> None:
+    try:
+        # WeasyPrint prints advice of its own before it fails.
+        with redirect_stdout(io.StringIO()):
+            import weasyprint  # noqa: F401
+    except OSError:
+        raise InputError(pango_advice()) from None
+
+
+def begin(job: str, document: d.Document) -> None:
+    """Lay out and paint everything but the charts."""
+    _load_weasyprint()
+    from weasyprint import DEFAULT_OPTIONS
+    from weasyprint.pdf import generate_pdf
+
+    from statreport.render.pages.layout import faults_raised
+    from statreport.render.pages.printing import print_pages
+
+    with faults_raised():
+        pages, charts = print_pages(document)
+        pdf = generate_pdf(pages, None, 1, **DEFAULT_OPTIONS)
+    _waiting[job] = pdf, charts
+
+
+def finish(job: str, drawn: Mapping[str, bytes]) -> bytes:
+    pdf, charts = _waiting.pop(job)
+    for name, chart in charts.items():
+        chart.fill(drawn[name], pdf)
+    output = io.BytesIO()
+    pdf.write(output, version=b"1.7", identifier=True, compress=True)
+    return output.getvalue()
+
+
+def abandon(job: str) -> None:
+    _waiting.pop(job, None)
+
+
+def warm_up() -> None:
+    """Print a small paper, which loads the libraries, fonts, hyphenation, templates and style sheets."""
+    cell = d.Cell((d.Number(0.5),))
+    words = ("Regression ", d.Styled("code", ("x",)), d.Styled("emphasis", ("coefficients " * 20,)))
+    body = (
+        d.Heading(1, ("Heading",)),
+        d.Paragraph(words),
+        d.Equation(r"\hat\beta = \left(\frac{1}{n}\sum_i x_i^2\right)"),
+        d.Table("table", (d.Caption(("Caption",)),), (d.Column(("x",)),), (d.Row((cell,)),)),
+    )
+    begin("warm-up", d.Document((d.Front("en", "Title", "Abstract", (), "Keywords", ()),), body))
+    finish("warm-up", {})

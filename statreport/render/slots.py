@@ -1,0 +1,43 @@
+"""Sending a document's charts off to be drawn, and leaving their places in it."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from statreport.paper.chart import Chart
+from statreport.paper.document import Block, Document, Figure, Items, Quote
+from statreport.render.studio import Studio
+
+
+@dataclass(frozen=True, eq=False)
+class Slot(Chart):
+    """A chart's size and name, which is all that the layout needs of it."""
+
+    name: str = ""
+
+
+def request_charts(
+    document: Document, studio: Studio, format: str
+) -> tuple[Document, dict[str, Future[bytes]]]:
+    """The document with a Slot for each chart and with absolute paths, and the drawings by slot name."""
+    drawings = {}
+
+    def hollow(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(map(hollow_block, blocks))
+
+    def hollow_block(block: Block) -> Block:
+        match block:
+            case Figure(graphic=Chart() as chart):
+                drawings[chart.digest] = studio.request(chart, format, document.language)
+                return replace(block, graphic=Slot((), chart.width_mm, chart.height_mm, name=chart.digest))
+            case Items(items):
+                return replace(block, items=tuple(map(hollow, items)))
+            case Quote(blocks):
+                return Quote(hollow(blocks))
+        return block
+
+    own = document.style
+    paths = {name: path.absolute() for name in ("folder", "templates", "css") if (path := getattr(own, name))}
+    fronts = tuple(replace(front, abstract=hollow(front.abstract)) for front in document.fronts)
+    return replace(document, fronts=fronts, body=hollow(document.body), style=replace(own, **paths)), drawings
