@@ -19,14 +19,13 @@ from ziamath.nodes.mrow import Mrow
 
 from statreport.errors import InputError
 from statreport.render import fonts
+from statreport.render.math_spacing import BINARY, RELATIONS, space_like_tex
 from statreport.render.mathml import bad_formula, to_mathml
 
 # ziamath's own size in points: its smallest script and its line widths are set against it.
 _SIZE = 24
 _MATH_FACE = fonts.math_face()
-_BREAK_AFTER = frozenset("=+−±<>≤≥≈∼≠→⇒×⋅,;")
-# latex2mathml gives the keyboard's characters, where the font has accents of the right size.
-_ACCENTS = {("^", "false"): "ˆ", ("^", None): "\u0302", ("~", "false"): "˜", ("~", None): "\u0303"}
+_BREAKS = RELATIONS | BINARY | {",", ";"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Formula:
 def typeset(latex: str, display: bool, measure: float = math.inf) -> tuple[Formula, ...]:
     """The formula's lines: it is broken at outer relations and operators where wider than the measure."""
     mathml = to_mathml(latex, display)
-    _mend(mathml)
+    space_like_tex(mathml, display)
     try:
         row = ziamath.Math(mathml, size=_SIZE).node
         while len(row.nodes) == 1 and isinstance(row.nodes[0], Mrow):
@@ -77,19 +76,6 @@ def typeset(latex: str, display: bool, measure: float = math.inf) -> tuple[Formu
         raise
     except Exception as error:
         raise bad_formula(latex, "cannot be typeset. Check that no argument is empty.") from error
-
-
-def _mend(mathml: Element) -> None:
-    """Put right where latex2mathml and ziamath misunderstand each other."""
-    for element in mathml.iter():
-        if element.tag == "mo":
-            element.text = _ACCENTS.get((element.text or "", element.get("stretchy")), element.text)
-        if element.text in ("↑", "↓", "⟨", "⟩") and "fence" not in element.attrib:
-            element.set("stretchy", "false")
-        if element.tag == "mtext" and not element.text:
-            element.tag = "mspace"
-        if element.get("columnspacing", "").startswith("0em"):
-            element.set("columnspacing", "0em 0.3em")
 
 
 _Placed = tuple[tuple[float, float], Any]
@@ -103,7 +89,7 @@ def _lines(row: Any, display: bool, measure: float) -> Iterator[Sequence[_Placed
         if x + node.bbox.xmax - placed[start][0][0] > measure and last_break > start:
             yield placed[start:last_break]
             start = last_break
-        if (sign := getattr(node, "string", "")) in _BREAK_AFTER and node.mtag == "mo":
+        if (sign := getattr(node, "string", "")) in _BREAKS and node.element.get("rspace") != "0":
             last_break = index + (not display or sign in ",;")
     yield placed[start:]
 
@@ -129,7 +115,7 @@ def _marks(node: Any, x: float, y: float) -> Iterator[Glyph | Stroke]:
         return
     elif isinstance(node, drawable.Glyph):
         yield from _glyphs(node, x, y)
-    else:
+    elif node.lw:
         points = tuple(((x + right) / _SIZE, (y + down) / _SIZE) for right, down in _path(node))
         yield Stroke(points, node.lw / _SIZE, node.style.mathcolor or "")
 

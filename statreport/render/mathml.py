@@ -28,6 +28,8 @@ _TOKEN = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}|\\[A-Za-z]+|\\.|[{}%&]", re.S
 _DEFINITIONS = {r"\def", r"\newcommand", r"\renewcommand", r"\newenvironment", r"\DeclareMathOperator"}
 _ARGUMENTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2)
 _ARGUMENTS |= {"msubsup": 3, "munderover": 3}
+# The converter's stand-ins for \sim, \cdot and \ast.
+_SIGNS = {("mi", "~"): "∼", ("mo", "·"): "⋅", ("mo", "*"): "∗"}
 _HELD = "\ue000"
 
 
@@ -55,6 +57,8 @@ def to_mathml(latex: str, display: bool) -> Element:
     source = _OPERATOR_NAME.sub(hold_name, source)
     source = re.sub(r"\\(?:label\s*\{[^{}]*\}|(?:nonumber|notag)\b|(?:begin|end)\{equation\*?\})", "", source)
     source = _checked(source, latex).replace("||", r"\Vert ")
+    # Without the space, the converter leaves a single letter in italics.
+    source = re.sub(r"\\mathrm\s*(?:\{([A-Za-z])\}|([A-Za-z]))", r"\\mathrm {\1\2}", source)
     try:
         math = ElementTree.fromstring(
             convert(source.strip() or "{}", display="block" if display else "inline")
@@ -64,6 +68,8 @@ def to_mathml(latex: str, display: bool) -> Element:
     for element in math.iter():
         element.tag = element.tag.rpartition("}")[2]
         text = element.text or ""
+        if (element.tag, text) in _SIGNS:
+            element.tag, element.text = "mo", _SIGNS[element.tag, text]
         if len(element) < _ARGUMENTS.get(element.tag, 0):
             raise bad_formula(latex, "has a command that lacks an argument.")
         if command := re.search(r"\\[A-Za-z]+", " ".join((text, *element.attrib.values()))):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from statreport.render.equations import Formula
 
 _TAGS = {"emphasis": "em", "strong": "strong", "code": "code", "superscript": "sup", "subscript": "sub"}
+# Where a long formula or path with no spaces may be broken.
+_JOINT = re.compile(r"(?<=[+*:,/~])(?=.)")
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # In ems. A longer formula in running text is set in pieces, between which the line may break.
 _INLINE_PIECE = 9.0
@@ -108,6 +110,9 @@ class Writer(ABC):
                 digits, power = spell(inline)
                 exponent = f"{TIMES_TEN}<sup>{power}</sup>" if power else ""
                 return f"{escape(inline.prefix)}{digits}{exponent}{escape(inline.suffix)}"
+            case d.Styled("code", (str(code),)):
+                runs = (_JOINT.split(word) if len(word) > 24 else [word] for word in code.split(" "))
+                return f"<code>{' '.join('<wbr>'.join(map(escape, run)) for run in runs)}</code>"
             case d.Styled(style, content):
                 return f"<{_TAGS[style]}>{self.inlines(content)}</{_TAGS[style]}>"
             case d.Math(latex):

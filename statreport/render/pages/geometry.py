@@ -73,7 +73,11 @@ def _outside(box: Any, left: float, right: float, bottom: float) -> Iterator[str
     for child in getattr(box, "children", ()):
         if not isinstance(child, boxes.TextBox | boxes.ReplacedBox):
             yield from _outside(child, left, right, bottom)
-        elif child.position_x < left or child.position_x + child.width > right or child.position_y > bottom:
+        elif child.position_x < left or child.position_x + child.width > right or _foot(child) > bottom:
             text = child.text if isinstance(child, boxes.TextBox) else child.element.get("alt") or "picture"
             if text.strip():
                 yield text
+
+
+def _foot(box: Any) -> float:
+    return float(box.position_y + (box.baseline if isinstance(box, boxes.TextBox) else box.height))
