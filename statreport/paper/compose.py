@@ -35,8 +35,8 @@ def compose(study: Study, results: Mapping[str, Any], reproduction: Reproduction
     wording = study_wording(project)
     naming = Naming(study, wording)
     facts = study_facts(study, reproduction)
-    made = {**study_tables(naming, facts, reproduction), **study_figures(study, wording, naming)}
-    exhibits = Exhibits(made, project)
+    tables = study_tables(naming, facts, reproduction)
+    exhibits = Exhibits({**tables, **study_figures(study, wording, naming)}, project)
     if problems := [*exhibits.unknown_keys(), *unknown_terms(study)]:
         raise InputError("\n".join(f"{project.place(key)}: {complaint}" for key, complaint in problems))
 

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 from statreport.errors import did_you_mean
 from statreport.paper.document import Block, Caption, Figure, Table
 from statreport.paper.draft import Placement
+from statreport.paper.spacing import spaced
 
 if TYPE_CHECKING:
     from statreport.paper.wording import Wording
     from statreport.study.load import Project
 
 _KINDS = {
-    "tbl": "variables coding overview correlations coefficients errors component-coefficients eigenvalues scores "
-    "groups intervals ratios nested vif influence robust stepwise negative-binomial lead "
+    "tbl": "variables coding overview correlations coefficients errors component-coefficients eigenvalues "
+    "scores groups intervals ratios nested vif influence robust stepwise negative-binomial lead "
     "agreement differences published",
     "fig": "factors response pairs boxes paths scree roc predictions coefficients",
 }
@@ -74,7 +75,7 @@ class Exhibits:
         self, wording: Wording, contexts: Mapping[str, Mapping[str, Any]]
     ) -> dict[str, Table | Figure]:
         """With the config's captions. A single wording is for the paper's own language."""
-        exhibits = dict(self.made)
+        exhibits = dict(zip(self.made, spaced(self.made.values(), wording), strict=True))
         for key, given in self.project.config.paper.captions.items():
             if key not in exhibits:
                 continue

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from statreport.paper.document import Author, Block, Front
 from statreport.paper.outline import ABSTRACT, own_sections
 from statreport.paper.sections import own_text
+from statreport.paper.spacing import spaced
 from statreport.study import config as keys
 from statreport.study.config import in_language
 
@@ -65,4 +66,4 @@ def _abstract(naming: Naming, context: Mapping[str, Any]) -> tuple[Block, ...]:
         return own_text(ABSTRACT, section, wording, context, project)
     if text := _given(project.config.abstract, naming):
         return wording.markdown(text, context, project.place("abstract"))
-    return wording.template("abstract.md", context)
+    return tuple(spaced(wording.template("abstract.md", context), wording))

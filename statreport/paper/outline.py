@@ -61,41 +61,46 @@ def outline(project: Project, facts: Facts) -> list[Part]:
     return [part for part in parts if part.built_in or part.own]
 
 
-def _with_new(parts: list[Part], own: dict[str, Section], project: Project) -> list[Part]:
-    standard = [part.name for part in parts]
-    for name in own:
-        if name in standard and own[name].after:
-            raise InputError(f"{project.place(f'sections.{name}.after')}: a built-in section keeps its place")
-        # A slip of the pen would otherwise add a second introduction.
-        if (
-            name not in standard
-            and not own[name].after
-            and (near := get_close_matches(name.lower(), [*standard, ABSTRACT], 1, 0.85))
-        ):
+def _check_name(name: str, section: Section, standard: list[str], project: Project) -> None:
+    place = project.place(f"sections.{name}")
+    if name in standard:
+        if section.after:
             raise InputError(
-                f'{project.place(f"sections.{name}")}: no built-in section has this name\nDid you mean "{near[0]}"?'
-                "\nTo add a new section of this name, say which it follows, as in "
-                f'{name} = {{ file = "{name}.md", after = "conclusion" }}'
+                f'{place}: a built-in section keeps its place. Remove "after", or rename the section'
             )
+    # A slip of the pen would otherwise add a second introduction.
+    elif not section.after and (near := get_close_matches(name.lower(), [*standard, ABSTRACT], 1, 0.85)):
+        raise InputError(
+            f'{place}: no built-in section has this name\nDid you mean "{near[0]}"?\n'
+            f'To add a new section, say which it follows: {name} = {{ file = "...", after = "conclusion" }}'
+        )
+
+
+def _with_new(parts: list[Part], own: dict[str, Section], project: Project) -> list[Part]:
+    """A new section goes before the conclusion, or after the one that it names and at the same level."""
+    standard = [part.name for part in parts]
+    for name, section in own.items():
+        _check_name(name, section, standard, project)
     waiting = [name for name in own if name not in standard]
-    followed: dict[str, str] = {}
+    last_after: dict[str, str] = {}
     while waiting:
         names = [part.name for part in parts]
-        name = next((name for name in waiting if own[name].after in (None, *names)), None)
-        if name is None:
-            after = own[waiting[0]].after or ""
+        # A section may follow another new one that the config lists later.
+        name = min(waiting, key=lambda name: own[name].after not in (None, "", *names))
+        waiting.remove(name)
+        after = own[name].after
+        if not after:
+            parts.insert(names.index("conclusion"), Part(name, own=own[name]))
+            continue
+        if after not in names:
             hint = did_you_mean(after, names) or f"\nThe sections are: {', '.join(names)}"
             raise InputError(
-                f'{project.place(f"sections.{waiting[0]}.after")}: no section "{after}" to follow{hint}'
+                f'{project.place(f"sections.{name}.after")}: no section "{after}" to follow{hint}'
             )
-        waiting.remove(name)
-        if after := own[name].after or "":
-            anchor = parts[names.index(after)]
-            position = names.index(followed.get(after, after)) + 1
-            while position < len(parts) and parts[position].level > anchor.level:
-                position += 1
-            followed[after] = name
-            parts.insert(position, Part(name, anchor.level, anchor.appendix, own=own[name]))
-        else:
-            parts.insert(names.index("conclusion"), Part(name, own=own[name]))
+        anchor = parts[names.index(after)]
+        position = names.index(last_after.get(after, after)) + 1
+        while position < len(parts) and parts[position].level > anchor.level:
+            position += 1
+        last_after[after] = name
+        parts.insert(position, Part(name, anchor.level, anchor.appendix, own=own[name]))
     return parts

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from statreport.errors import InputError
 from statreport.paper.document import Block, Heading, Inlines
 from statreport.paper.draft import APPENDIX, Placement
+from statreport.paper.spacing import spaced
 from statreport.paper.traversal import all_blocks
 from statreport.study.config import Section, in_language
 
@@ -54,7 +55,7 @@ def write_sections(
     for part in parts:
         generated: Sequence[Block] = ()
         if part.built_in and wording.has_template(f"{part.name}.md"):
-            generated = exhibits.placed(wording.template(f"{part.name}.md", context))
+            generated = exhibits.placed(spaced(wording.template(f"{part.name}.md", context), wording))
         generated = [
             block for block in generated if not (isinstance(block, Placement) and block.key in moved)
         ]

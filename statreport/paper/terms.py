@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def shown_terms(study: Study, terms: Iterable[str]) -> list[str]:
-    """`keep` also gives the order. A name stands for a coefficient, or for all those of a term or variable."""
+    """`keep` also gives the order. A name stands for one coefficient, or for all those of a term."""
     paper = study.project.config.paper
     if paper.keep is None and not paper.drop:
         return list(terms)

@@ -31,8 +31,8 @@ def template_context(
     def see(*keys: str) -> Inlines:
         """A pointer in brackets to those of the keys that the paper shows; nothing if it shows none."""
         parts: list[Inline] = []
-        for key in dict.fromkeys(found for key in keys for found in present(key)):
-            parts += [wording.text("words.see.between" if parts else "words.see.open"), Reference(key)]
+        for target in dict.fromkeys(found for key in keys for found in present(key)):
+            parts += [wording.text("words.see.between" if parts else "words.see.open"), Reference(target)]
         return (*parts, wording.text("words.see.close")) if parts else ()
 
     def of_model(name_of: Callable[[str], str]) -> Callable[[Any], Any]:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from statreport.paper.document import Number
-from statreport.paper.facts import diagnostics, inference
+from statreport.paper.facts import inference
 from statreport.paper.facts.contest import CLEAR_AIC_MARGIN, Contest
+from statreport.paper.facts.diagnostics import Inflation, InfluentialRow, Residuals, inflation, residuals
 from statreport.paper.facts.models import cluster_of
 from statreport.paper.facts.named import Named, largest_first
 from statreport.paper.facts.significance import significance_level
@@ -77,8 +78,8 @@ class Checks:
     signs: inference.Signs | None
     anova: tuple[inference.Sequential, ...]
     nested: tuple[inference.Nested, ...]
-    collinearity: tuple[diagnostics.Inflation, ...]
-    diagnostics: tuple[diagnostics.Residuals, ...]
+    collinearity: tuple[Inflation, ...]
+    diagnostics: tuple[Residuals, ...]
     robust: tuple[Robust, ...]
     stepwise: tuple[Stepwise, ...]
     negative_binomial: tuple[NegativeBinomial, ...]
@@ -87,7 +88,7 @@ class Checks:
     """The extras that were asked for and suit no model."""
 
     @property
-    def outlier(self) -> diagnostics.InfluentialRow | None:
+    def outlier(self) -> InfluentialRow | None:
         return next((entry.top for entry in self.diagnostics if entry.top and entry.top.gross), None)
 
 
@@ -104,14 +105,14 @@ def check_facts(study: Study, contests: list[Contest]) -> Checks:
     extras, level = study.project.config.extras, significance_level(study.project.config)
     checks = Checks(
         in_appendix=extras.appendix,
-        groups=study.groups and _groups(study.groups, study.description.responses, level),
+        groups=_groups(study.groups, study.description.responses, level) if study.groups else None,
         intervals=tuple(inference.intervals(study)),
         ratios=tuple(inference.ratios(study)),
         signs=inference.signs(study) if extras.coefficient_plot else None,
         anova=tuple(inference.sequential(study, level)),
         nested=tuple(inference.nested(study, level)),
-        collinearity=tuple(diagnostics.inflation(study)),
-        diagnostics=tuple(diagnostics.residuals(study, level)),
+        collinearity=tuple(inflation(study)),
+        diagnostics=tuple(residuals(study, level)),
         robust=tuple(_robust(*pair, level) for pair in refits(study, "robust")),
         stepwise=tuple(_stepwise(*pair) for pair in refits(study, "step")),
         negative_binomial=tuple(_negative_binomial(*pair) for pair in refits(study, "negative_binomial")),
@@ -177,7 +178,6 @@ def _stepwise(model: FittedModel, refit: FittedModel) -> Stepwise:
 
 def _negative_binomial(model: FittedModel, refit: FittedModel) -> NegativeBinomial:
     theta = refit.statistics["theta"]
-    # A Poisson model that was selected stepwise is set against the negative binomial of all its terms.
     before, after = (information(m.statistics["aic"]) for m in (model, refit))
     return NegativeBinomial(
         model.name, theta, theta > _POISSON_THETA * refit.train.observed.mean(), before, after

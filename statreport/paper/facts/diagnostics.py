@@ -70,6 +70,8 @@ class Residuals:
     heteroscedastic: bool
     robust: bool
     dispersion: float | None
+    assumed: bool
+    """The model takes the dispersion to be one, as a quasi family does not."""
     spread: Literal["over", "under"] | None
 
 
@@ -110,6 +112,7 @@ def residuals(study: Study, level: float) -> Iterator[Residuals]:
             heteroscedastic=bool(test and test["p_value"] < level),
             robust=bool(model.plan.settings.vcov),
             dispersion=dispersion if dispersion is not None and np.isfinite(dispersion) else None,
+            assumed=model.family == "poisson",
             spread=_spread(model, dispersion, level) if dispersion else None,
         )
         before = top

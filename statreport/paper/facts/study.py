@@ -131,7 +131,7 @@ def study_facts(study: Study, reproduction: Reproduction | None) -> Facts:
         by_aic=[] if ranked else aic_choices(study),
         principal=principal_facts(study),
         checks=check_facts(study, ranked),
-        reproduction=reproduction and reproduction_facts(reproduction),
+        reproduction=reproduction_facts(reproduction) if reproduction else None,
         seed=config.seed,
         level=percentage(significance_level(config)),
         negligible=percentage(NEGLIGIBLE),

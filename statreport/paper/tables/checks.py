@@ -143,7 +143,7 @@ def _inflation(maker: Maker, models: Sequence[FittedModel]) -> Table:
             last += [BLANK, BLANK]
         else:
             heads.append(Column((label,)))
-    rows = [*zip(*columns, strict=True), Row(tuple(last), rule_above=True)] if terms else []
+    rows = [*map(Row, zip(*columns, strict=True)), Row(tuple(last), rule_above=True)] if terms else []
     return table("tbl-vif", maker.captions("vif"), heads, rows, [maker.note("vif", generalised=generalised)])
 
 
@@ -152,7 +152,7 @@ def _influence(maker: Maker, models: Sequence[FittedModel]) -> Table:
         model.diagnostics.influential.dropna(subset="cooks_distance") for model in models if model.diagnostics
     ]
     extremes = any(frame["z"].notna().any() for frame in frames)
-    rows = []
+    rows: list[Row] = []
     for model, frame in zip(models, frames, strict=True):
         for i, row in enumerate(frame.itertuples()):
             shown = [

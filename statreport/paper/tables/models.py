@@ -33,7 +33,7 @@ def model_tables(maker: Maker) -> Iterator[Table]:
 
 def estimates(maker: Maker, model: FittedModel) -> Estimates:
     design, settings = model.fit.design, model.plan.settings
-    statistics = {"nobs": len(design.rows)}
+    statistics: dict[str, float] = {"nobs": len(design.rows)}
     if model.penalty:
         statistics["lambda"] = model.penalty.value
     elif model.components:
