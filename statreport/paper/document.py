@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -217,3 +217,13 @@ class Document:
     @property
     def language(self) -> str:
         return self.fronts[0].language
+
+    @property
+    def affiliations(self) -> list[str]:
+        return list(dict.fromkeys(place for author in self.authors for place in author.affiliations))
+
+    def marks(self, affiliations: Iterable[str]) -> str:
+        """Their raised numbers, as in "1,2"; none when all authors share the same ones."""
+        if len({author.affiliations for author in self.authors}) <= 1:
+            return ""
+        return ",".join(str(self.affiliations.index(place) + 1) for place in affiliations)
