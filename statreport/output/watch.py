@@ -48,8 +48,7 @@ def _inputs(builder: Builder) -> list[Path]:
         project = load_project(builder.config, builder.overrides)
     except InputError:
         return [Path(builder.config)]
-    fixture = project.config.check.fixture
-    return [project.file, project.data_file, *([project.folder / fixture] if fixture else [])]
+    return list(filter(None, [project.file, project.data_file, project.fixture_file]))
 
 
 def _stamps(files: list[Path]) -> list[object]:

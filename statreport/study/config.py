@@ -14,6 +14,12 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Vcov = Annotated[str, Field(pattern=r"^(classical|HC[0-3]|\s*~.+)$")]
 
+PRINTED_NUMBER = (
+    r"^\s*([<>]?)\s*([-−+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d{1,30})(?:\.\d{0,30})?|\.\d{1,30})"
+    r"(?:[eE][-−+]?[0-3]?\d{1,2})?)\s*(%?)\s*$"
+)
+"""A bound, the digits, and a per cent sign."""
+
 
 def in_language(text: Text, language: str) -> str:
     """The wording for a language; failing that the English one, or else the first."""
@@ -189,7 +195,7 @@ class Config(Keys):
     """Markdown files that replace the sections of these names, or add new ones."""
     extras: Extras = Extras()
     check: Check = Check()
-    published: dict[str, str] = {}
+    published: dict[str, Annotated[str, Field(pattern=PRINTED_NUMBER)]] = {}
     """Numbers as printed elsewhere, by their path in results.json."""
 
     @property

@@ -22,7 +22,8 @@ def with_extras(model: FittedModel, extras: Extras, data: Dataset, description: 
     found: dict[str, Any] = {}
     has_ratios = extras.ratios and model.link in ("logit", "log")
     if extras.confint or extras.coefficient_plot or has_ratios:
-        found["coefficients"] = table = model.coefficients.join(fit.confint(vcov=model.plan.settings.vcov))
+        bounds = fit.confint(vcov=model.plan.settings.vcov).set_axis(model.coefficients.index)
+        found["coefficients"] = table = model.coefficients.join(bounds)
         if has_ratios:
             with np.errstate(over="ignore"):
                 found["ratios"] = np.exp(table[["estimate", "conf_low", "conf_high"]])

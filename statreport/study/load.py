@@ -18,6 +18,7 @@ CONFIG_NAME = "report.toml"
 class Project:
     config: Config
     file: Path
+    overrides: tuple[str, ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -31,6 +32,11 @@ class Project:
     def data_file(self) -> Path:
         """Data, unlike text, may lie outside the study's folder."""
         return self.folder / Path(self.config.data.path.replace("\\", "/")).expanduser()
+
+    @property
+    def fixture_file(self) -> Path | None:
+        fixture = self.config.check.fixture
+        return self.folder / fixture.replace("\\", "/") if fixture else None
 
     def place(self, key: str) -> str:
         """How an error names a key of this config."""
@@ -62,9 +68,10 @@ def load_project(path: str | os.PathLike[str], overrides: Iterable[str] = ()) ->
         raise InputError(f"{file.name}: a config must be text saved as UTF-8, and this file is not") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{file.name}: not valid TOML: {error}") from None
+    overrides = (overrides,) if isinstance(overrides, str) else tuple(overrides)
     for override in overrides:
         _apply(override, raw)
-    return Project(validate_config(raw, file.name), file)
+    return Project(validate_config(raw, file.name), file, overrides)
 
 
 def _apply(override: str, raw: dict[str, Any]) -> None:

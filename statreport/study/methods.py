@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal
 
 import numpy as np
@@ -45,6 +46,17 @@ def _family(task: Task) -> str:
     return task.plan.settings.family or ("binomial" if response and response.kind == "factor" else "gaussian")
 
 
+def _by_term(tidy: pd.DataFrame) -> pd.DataFrame:
+    """Level 1 of a factor x and a column x1 get the same name in R. Tables tell them apart as make.unique does."""
+    taken, terms = set(tidy["term"]), []
+    for term, repeated in zip(tidy["term"], tidy["term"].duplicated(), strict=True):
+        terms.append(
+            next(name for i in count(1) if (name := f"{term}.{i}") not in taken) if repeated else term
+        )
+        taken.add(terms[-1])
+    return tidy.assign(term=terms).set_index("term")
+
+
 def _regression(task: Task) -> Estimate:
     fit: Any
     if task.plan.method == "lm":
@@ -72,7 +84,7 @@ def report_regression(plan: ModelPlan, fit: Any) -> Estimate:
         steps = [step.removeprefix("- ") for step in fit.path["step"]]
         details["removed_terms"] = tuple(step for step in steps if step in start.design.term_labels)
     details |= {"aliased": fit.aliased, "separated": fit.separated, "converged": fit.converged}
-    table = fit.tidy(vcov=plan.settings.vcov).set_index("term")
+    table = _by_term(fit.tidy(vcov=plan.settings.vcov))
     return Estimate(fit, fit.family, fit.link, table, fit.observed, details=details)
 
 
@@ -106,7 +118,7 @@ def _penalised(task: Task) -> Estimate:
     }
     zeros = (int((fit.coef(s=s).iloc[1:] == 0).sum()) for s in (value, *chosen.values()))
     penalty = Penalty(value, rule, None if rule == "fixed" else ends.get(value), *zeros)
-    table = fit.tidy(s=value).set_index("term")
+    table = _by_term(fit.tidy(s=value))
     return Estimate(fit, fit.family, fit.link, table, fit.observed, {"s": value}, {"penalty": penalty})
 
 
@@ -132,7 +144,7 @@ def _components(task: Task) -> Estimate:
     ).assign(cv_rmsep=fit.rmsep()["CV"], test_mse=_test_errors(fit, task.test))
     rule: Literal["cv", "fixed", "capped"] = "cv" if not asked else "fixed" if asked == ncomp else "capped"
     components = Components(ncomp, rule, fit.coef(ncomp=ncomp, original=True), by_ncomp)
-    table = fit.tidy(ncomp=ncomp).set_index("term")
+    table = _by_term(fit.tidy(ncomp=ncomp))
     return Estimate(
         fit, "gaussian", "identity", table, np.asarray, {"ncomp": ncomp}, {"components": components}
     )

@@ -12,7 +12,7 @@ from statreport.study.outcome import FittedModel, Principal, Ranking, Study
 
 FORMAT = 1
 
-_COEFFICIENT_COLUMNS = {
+COEFFICIENT_COLUMNS = {
     "estimate": "coefficients",
     "std_error": "std_errors",
     "statistic": "test_statistics",
@@ -87,7 +87,7 @@ def _model(model: FittedModel) -> dict[str, Any]:
         "vcov": settings.vcov,
         **{
             key: table[column]
-            for column, key in _COEFFICIENT_COLUMNS.items()
+            for column, key in COEFFICIENT_COLUMNS.items()
             if column in table and (column == "estimate" or model.plan.group == "regression")
         },
         "statistics": model.statistics,

@@ -36,6 +36,7 @@ _KINDS = {
 _PATTERNS = {
     "vcov": '"classical", "HC0" to "HC3", or clusters such as "~firm"',
     "robust": '"HC0" to "HC3", or clusters such as "~firm"',
+    "published": 'a number as printed, such as "4.52", "79.4%", "14,255" or "< 0.001"',
     "language": 'a language code such as "en" or "zh"',
 }
 
@@ -174,7 +175,10 @@ def _refused(error: ValidationError, config: dict[str, Any]) -> Iterator[tuple[K
         if detail["type"] == "missing":
             yield (*key, detail["loc"][-1]), "missing"
         elif detail["type"] == "string_pattern_mismatch":
-            yield tuple(key), f'found "{value}", but expected {_PATTERNS[str(key[-1])]}'
+            yield (
+                tuple(key),
+                f'found "{value}", but expected {_PATTERNS.get(str(key[0])) or _PATTERNS[str(key[-1])]}',
+            )
         else:
             rule = re.sub(r"^\w+ should", "it should", detail["msg"]).replace(" after validation", "")
             yield tuple(key), f"found {json.dumps(value, ensure_ascii=False)}, but {rule}"

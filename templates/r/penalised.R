@@ -1,0 +1,4 @@
+frames${{ model.name | name }} <- frame <- model.frame({{ model.formula }}, train, {% if model.weights %}weights = {{ model.weights }}, {% endif %}drop.unused.levels = TRUE)
+set.seed({{ seed }})
+fits${{ model.name | name }} <- cv.glmnet(predictors(frame), {{ model.y }}, keep = TRUE,
+  {{ model.arguments | join(", ") }})
