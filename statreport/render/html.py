@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 from fontTools.pens.svgPathPen import SVGPathPen
 from markupsafe import Markup
 
-from statreport.errors import InputError
 from statreport.paper.chart import Chart
 from statreport.paper.document import Document, Style, Table
 from statreport.render import fonts
 from statreport.render.markup.fitting import Frame, Part, whole_table
-from statreport.render.markup.shell import font_rules, page, style_sheet
-from statreport.render.markup.writer import Writer, data_url, language_tag
+from statreport.render.markup.font_rules import font_rules
+from statreport.render.markup.shell import page, style_sheet
+from statreport.render.markup.writer import Writer, dangling_link, data_url, language_tag
 from statreport.render.slots import Slot, request_charts
 from statreport.render.studio import Studio
 
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 _FRAME = Frame(width=552, height=math.inf, type_size=11.25)
 _TEXT_SIZE = 13.5
 _CHART_SCALE = 1.2
+# The repeated class outweighs a notebook's own rules for tables.
+_SCOPE = "div.statreport.statreport.statreport"
 _POLICY = (
     "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; "
     "base-uri 'none'; form-action 'none'"
@@ -48,7 +50,8 @@ class _ScreenWriter(Writer):
             points = " ".join(f"{x:.3f},{y:.3f}" for x, y in stroke.points)
             pen = f'stroke="{_color(stroke.color)}" stroke-width="{stroke.width:.3f}"'
             marks.append(f'<polyline points="{points}" fill="none" {pen}></polyline>')
-        view = f"{formula.left:.3f} {-formula.height:.3f} {formula.width:.3f} {formula.height + formula.depth:.3f}"
+        height = formula.height + formula.depth
+        view = f"{formula.left:.3f} {-formula.height:.3f} {formula.width:.3f} {height:.3f}"
         style = f"width:{formula.width:.3f}em;vertical-align:{-formula.depth:.3f}em"
         label = f'role="img" aria-label="{escape(latex)}"' if latex else 'aria-hidden="true"'
         return f'<svg class="formula" {label} viewBox="{view}" style="{style}">{"".join(marks)}</svg>'
@@ -113,7 +116,6 @@ def table_html(table: Table, language: str = "en") -> str:
     writer = _ScreenWriter(Style(), {}, {})
     body = writer.block(table) + str(writer.closing())
     css = style_sheet(Style(), "paper.css", "notebook.css")
-    # The doubled class outweighs a notebook's own rules for tables.
     scoped = re.sub(
         r"(?m)^([^\s@/{}][^{}\n]*)\{",
         lambda rule: ", ".join(f"{_SCOPE} {selector.strip()}" for selector in rule[1].split(",")) + " {",
@@ -124,18 +126,12 @@ def table_html(table: Table, language: str = "en") -> str:
     )
 
 
-_SCOPE = "div.statreport.statreport.statreport"
-
-
 def _color(name: str) -> str:
     return name if re.fullmatch(r"#?\w+", name) else "currentColor"
 
 
 def _check_links(html: str) -> None:
-    from html import unescape
-    from urllib.parse import unquote
-
-    names = {unescape(name) for name in re.findall(r' id="([^"]*)"', html)}
+    names = set(re.findall(r' id="([^"]*)"', html))
     for target in re.findall(r' href="#([^"]+)"', html):
-        if unquote(unescape(target)) not in names:
-            raise InputError(f'nothing in the paper is named "{unquote(target)}", but a link is to it.')
+        if target not in names:
+            raise dangling_link(target)

@@ -6,7 +6,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from statreport.paper.chart import Chart
-from statreport.paper.document import Block, Document, Figure, Items, Quote
+from statreport.paper.document import Block, Document, Figure
+from statreport.paper.traversal import with_inner_blocks
 from statreport.render.studio import Studio
 
 
@@ -27,15 +28,10 @@ def request_charts(
         return tuple(map(hollow_block, blocks))
 
     def hollow_block(block: Block) -> Block:
-        match block:
-            case Figure(graphic=Chart() as chart):
-                drawings[chart.digest] = studio.request(chart, format, document.language)
-                return replace(block, graphic=Slot((), chart.width_mm, chart.height_mm, name=chart.digest))
-            case Items(items):
-                return replace(block, items=tuple(map(hollow, items)))
-            case Quote(blocks):
-                return Quote(hollow(blocks))
-        return block
+        if not (isinstance(block, Figure) and isinstance(chart := block.graphic, Chart)):
+            return with_inner_blocks(block, hollow)
+        drawings[chart.digest] = studio.request(chart, format, document.language)
+        return replace(block, graphic=Slot((), chart.width_mm, chart.height_mm, name=chart.digest))
 
     own = document.style
     paths = {name: path.absolute() for name in ("folder", "templates", "css") if (path := getattr(own, name))}

@@ -1,21 +1,39 @@
-"""A fitted table's columns and rows as HTML. Each cell is one element, as layout costs by the element."""
+"""A fitted table's columns and rows as HTML."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from statreport.paper.document import Inlines, Table
-from statreport.render.markup.columns import cell_at
-from statreport.render.markup.fitting import Frame, Part
+from statreport.paper.document import Cell, Table
+from statreport.render.markup.columns import Entry, cell_at
+from statreport.render.markup.fitting import Part
 
-Write = Callable[[Inlines], str]
+if TYPE_CHECKING:
+    from statreport.render.markup.writer import Writer
 
 
-def table_markup(table: Table, part: Part, frame: Frame, write: Write) -> dict[str, object]:
+@dataclass(frozen=True)
+class PlacedCell:
+    """Lengths are in ems, and include the padding."""
+
+    cell: Cell
+    entry: Entry
+    left_aligned: bool
+    width: float
+    inset: float | None
+    """For an aligned number: the room to its right."""
+    rows: int = 1
+
+
+def table_markup(table: Table, part: Part, writer: Writer) -> dict[str, object]:
     """What the template of a table is given."""
+    frame = writer.frame
     width = sum(part.widths) + frame.padding * len(part.widths)
     shrunk = f";font-size:{part.type_size:g}pt" * (part.type_size != frame.type_size)
     return {
@@ -23,12 +41,13 @@ def table_markup(table: Table, part: Part, frame: Frame, write: Write) -> dict[s
         "width": f"{width * part.type_size:.1f}pt",
         "column_count": len(part.columns),
         "columns": Markup("".join(f'<col style="width:{w + frame.padding:.2f}em">' for w in part.widths)),
-        "head": Markup(_head(table, part, write)),
-        "rows": Markup("".join(_row(table, part, index, frame, write) for index in part.rows)),
+        "head": Markup(_head(table, part, writer)),
+        "rows": Markup("".join(_row(table, part, index, writer) for index in part.rows)),
     }
 
 
-def _head(table: Table, part: Part, write: Write) -> str:
+def _head(table: Table, part: Part, writer: Writer) -> str:
+    write = writer.inlines
     columns = [table.columns[index] for index in part.columns]
     names = "".join(
         f"<th{' class=left' * (column.align == 'left')}>{write(column.header)}</th>" for column in columns
@@ -42,26 +61,54 @@ def _head(table: Table, part: Part, write: Write) -> str:
     return f'<tr class="top groups">{groups}</tr><tr class="names">{names}</tr>'
 
 
-def _row(table: Table, part: Part, index: int, frame: Frame, write: Write) -> str:
-    row = table.rows[index]
-    cells = []
+def _row(table: Table, part: Part, index: int, writer: Writer) -> str:
+    row, padding = table.rows[index], writer.frame.padding
+    placed = []
     for column, width in zip(part.columns, part.widths, strict=True):
-        cell, needs = cell_at(row.cells, column), part.needs[column]
+        if _runs_on(table, part, index - 1, column):
+            continue
+        needs = part.needs[column]
         entry = needs.entries[index]
-        text = write(cell.content) + str(escape(cell.stars))
-        classes, style = ["strong"] * cell.strong, ""
-        if entry.after_point is not None:
-            style = f' style="padding-right:{needs.inset(entry, width) + frame.padding / 2:.2f}em"'
-        elif text:
-            classes.append("left" if table.columns[column].align == "left" else "center")
-            classes += ["indented"] * bool(entry.indent)
-        cells.append(f"<td{_classes(classes)}{style}>{text}</td>")
-    # One row alone at either end of a page would look stray.
-    bound = row.attached or index in (part.rows.start + 1, part.rows.stop - 1)
-    ruled = row.rule_above and index != part.rows.start
-    classes = ["ruled"] * ruled + ["attached"] * row.attached + ["bound"] * bound
-    return f"<tr{_classes(classes)}>{''.join(cells)}</tr>"
+        inset = None if entry.after_point is None else needs.inset(entry, width) + padding / 2
+        left, rows = table.columns[column].align == "left", 1 + _runs_on(table, part, index, column)
+        placed.append(PlacedCell(cell_at(row.cells, column), entry, left, width + padding, inset, rows))
+    first, last = part.rows.start, part.rows.stop - 1
+    classes = {
+        "first": index == first,
+        "last": index == last,
+        "ruled": row.rule_above and index != first,
+        "attached": row.attached,
+        # One row alone at either end of a page would look stray.
+        "bound": row.attached or index in (first + 1, last),
+    }
+    return f"<tr{_classes(classes)}>{writer.cells(placed)}</tr>"
 
 
-def _classes(names: list[str]) -> str:
-    return f' class="{" ".join(names)}"' if names else ""
+def _runs_on(table: Table, part: Part, index: int, column: int) -> bool:
+    """A label that wraps goes on beside the standard error, which so stays close under its estimate."""
+    if column != part.columns[0] or index not in part.rows or index + 1 not in part.rows:
+        return False
+    below = table.rows[index + 1]
+    wraps = part.needs[column].entries[index].extent.width > part.widths[0]
+    return wraps and below.attached and not cell_at(below.cells, column).content
+
+
+def cell_elements(cells: Sequence[PlacedCell], writer: Writer) -> str:
+    written = []
+    for placed in cells:
+        text = writer.inlines(placed.cell.content) + escape(placed.cell.stars)
+        words = bool(text) and placed.inset is None
+        classes = {
+            "strong": placed.cell.strong,
+            "left": words and placed.left_aligned,
+            "center": words and not placed.left_aligned,
+            "indented": bool(placed.entry.indent),
+        }
+        style = "" if placed.inset is None else f' style="padding-right:{placed.inset:.2f}em"'
+        written.append(f"<td{_classes(classes)}{style}{' rowspan=2' * (placed.rows > 1)}>{text}</td>")
+    return "".join(written)
+
+
+def _classes(classes: dict[str, bool]) -> str:
+    names = " ".join(name for name, applies in classes.items() if applies)
+    return f' class="{names}"' if names else ""

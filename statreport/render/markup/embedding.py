@@ -1,4 +1,4 @@
-"""A study's own CSS and page templates, made self-contained: its files go in as data, and the rest is refused."""
+"""A study's own CSS and page templates, made self-contained: its own files go in, and all else is refused."""
 
 from __future__ import annotations
 
@@ -18,92 +18,13 @@ from statreport.paper.document import Style
 from statreport.render.markup.writer import WEB_ADDRESS, data_url
 
 MAX_FILES = 200
-_ELEMENTS = frozenset(
-    [
-        "a",
-        "abbr",
-        "address",
-        "article",
-        "aside",
-        "b",
-        "bdi",
-        "blockquote",
-        "body",
-        "br",
-        "caption",
-        "cite",
-        "code",
-        "col",
-        "colgroup",
-        "dd",
-        "del",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "em",
-        "figcaption",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "head",
-        "header",
-        "hgroup",
-        "hr",
-        "html",
-        "i",
-        "img",
-        "ins",
-        "kbd",
-        "li",
-        "main",
-        "mark",
-        "meta",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "q",
-        "s",
-        "samp",
-        "section",
-        "small",
-        "span",
-        "strong",
-        "style",
-        "sub",
-        "summary",
-        "sup",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "time",
-        "title",
-        "tr",
-        "u",
-        "ul",
-        "var",
-        "wbr",
-        "center",
-        "svg",
-        "defs",
-        "g",
-        "path",
-        "use",
-        "rect",
-        "circle",
-        "line",
-        "polyline",
-    ]
+_ALLOWED = (
+    "a abbr address article aside b bdi blockquote body br caption cite code col colgroup dd del details "
+    "div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 head header hgroup hr html i img ins kbd li "
+    "main mark meta nav ol p pre q s samp section small span strong style sub summary sup table tbody td "
+    "tfoot th thead time title tr u ul var wbr center svg defs g path use rect circle line polyline"
 )
+_ELEMENTS = frozenset(_ALLOWED.split())
 _LOADING_ATTRIBUTES = re.compile(r"on.*|srcset|background|ping|http-equiv|manifest|xlink:.*|attributionsrc")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[/\\]{2}", re.IGNORECASE)
 

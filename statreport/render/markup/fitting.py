@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.6
 # A table that would leave most of a turned page empty is split instead.
 _WORTH_TURNING = 0.5
 # As in paper.css, in ems.
-_LINE, _ROW_PADDING = 1.2, 0.24
+LINE_HEIGHT, _ROW_PADDING = 1.2, 0.24
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Part:
         lines = max((needs.header.line_count(width) for needs, width in columns), default=1)
         for row in self.rows:
             lines += max((needs.entries[row].extent.line_count(w) for needs, w in wrapped), default=1)
-        return (lines * _LINE + len(self.rows) * _ROW_PADDING) * self.type_size
+        return (lines * LINE_HEIGHT + len(self.rows) * _ROW_PADDING) * self.type_size
 
 
 def fit_table(table: Table, frame: Frame) -> tuple[Part, ...]:

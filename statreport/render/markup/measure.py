@@ -13,7 +13,8 @@ from statreport.paper.numbers import spell
 from statreport.render import fonts
 
 # As in paper.css.
-_SCALES = {"code": 0.84, "superscript": 0.72, "subscript": 0.72}
+SCRIPT_SIZE, SCRIPT_RISE = 0.72, 0.5
+_SCALES = {"code": 0.84, "superscript": SCRIPT_SIZE, "subscript": SCRIPT_SIZE}
 _FOOTNOTE_MARK = 0.8
 _SPACE = 0.25
 # A line may end at a space, or between any two Chinese characters.
@@ -46,7 +47,7 @@ def number_width(number: Number, bold: bool = False) -> tuple[float, float]:
     digits, power = spell(number)
     whole, point, fraction = digits.partition(".")
     after = text_width(point + fraction + TIMES_TEN * bool(power) + number.suffix, bold)
-    return text_width(number.prefix + whole, bold), after + text_width(power, bold) * _SCALES["superscript"]
+    return text_width(number.prefix + whole, bold), after + text_width(power, bold) * SCRIPT_SIZE
 
 
 def extent(content: Inlines, bold: bool = False) -> Extent:

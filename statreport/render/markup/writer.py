@@ -9,14 +9,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from markupsafe import Markup
 
+from statreport.errors import InputError
 from statreport.paper import document as d
 from statreport.paper.numbers import spell
 from statreport.paper.sandbox import Sandbox, template_roots
-from statreport.render.markup.cells import table_markup
+from statreport.render.markup.cells import PlacedCell, cell_elements, table_markup
 from statreport.render.markup.fitting import Frame, Part
 from statreport.render.markup.measure import TIMES_TEN, extent
 
@@ -38,6 +38,16 @@ _TALLEST_PICTURE = 0.82
 
 def data_url(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def anchor(key: str) -> str:
+    """A key as an id that needs no quoting in HTML, a URL or CSS: it may hold a model's name."""
+    return re.sub(r"[^\w-]", lambda sign: f".{ord(sign[0]):x}.", key, flags=re.ASCII)
+
+
+def dangling_link(name: str) -> InputError:
+    key = re.sub(r"\.([0-9a-f]{1,5})\.", lambda code: chr(int(code[1], 16)), name)
+    return InputError(f'a link leads to "#{key}", but nothing in the paper has that name.')
 
 
 def language_tag(language: str) -> str:
@@ -71,6 +81,12 @@ class Writer(ABC):
 
     @abstractmethod
     def parts(self, table: d.Table) -> Sequence[Part]: ...
+
+    def cells(self, cells: Sequence[PlacedCell]) -> str:
+        return cell_elements(cells, self)
+
+    def chart_style(self, chart: Chart) -> str:
+        return ""
 
     def blocks(self, blocks: Iterable[d.Block]) -> Markup:
         return Markup("".join(map(self.block, blocks)))
@@ -119,7 +135,7 @@ class Writer(ABC):
                 return "".join(self._lines(latex, False, _INLINE_PIECE))
             case d.Link(target, content):
                 if target.startswith("#"):
-                    return f'<a href="#{quote(target[1:])}">{self.inlines(content)}</a>'
+                    return f'<a href="#{anchor(target[1:])}">{self.inlines(content)}</a>'
                 if WEB_ADDRESS.match(target):
                     return f'<a class="web" href="{escape(target)}">{self.inlines(content)}</a>'
                 return self.inlines(content)
@@ -158,8 +174,8 @@ class Writer(ABC):
     def _table(self, table: d.Table, part: Part, position: int) -> str:
         last = part.columns[-1:] == (len(table.columns) - 1,)
         label = table.captions[0].label if table.captions else ""
-        context = table_markup(table, part, self.frame, self.inlines) | {
-            "key": table.key,
+        context = table_markup(table, part, self) | {
+            "key": anchor(table.key),
             "first": position == 0,
             "turned": part.turned,
             "height": round(part.height),
@@ -180,7 +196,7 @@ class Writer(ABC):
             height *= min(1, self.frame.width / width, tallest / height)
             source, style = self.chart_source(graphic), self.chart_style(graphic)
         context = {
-            "key": figure.key,
+            "key": anchor(figure.key),
             "source": source,
             "style": style + (f"max-height:{tallest:.0f}pt" if tallest < 10_000 else ""),
             "height": round(height),
@@ -190,9 +206,6 @@ class Writer(ABC):
         }
         return self.templates.fill("figure.html", context)
 
-    def chart_style(self, chart: Chart) -> str:
-        return ""
-
 
 def _id(key: str) -> str:
-    return f' id="{escape(key)}"' if key else ""
+    return f' id="{anchor(key)}"' if key else ""

@@ -1,4 +1,4 @@
-"""Tables and figures that float as LaTeX's do: one that does not fit waits for the next page, and text fills in.
+"""Floats, as in LaTeX: a table or figure that does not fit waits for the next page, and text fills in.
 
 CSS cannot say this, and laying the paper out twice would double the time. So the choice is made while
 WeasyPrint fills a page, by standing in for the function with which it places each child of <main>.

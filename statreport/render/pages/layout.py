@@ -7,25 +7,36 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import unquote
 
+import pydyf
+import tinycss2
 import uharfbuzz as hb
 import weasyprint
 from PIL import EpsImagePlugin
 from weasyprint.css.counters import CounterStyle
+from weasyprint.html import UA
+from weasyprint.pdf import generate_pdf
 from weasyprint.pdf.fonts import Font
+from weasyprint.pdf.stream import Stream
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from statreport.errors import InputError
 from statreport.render import fonts
-from statreport.render.markup.shell import font_rules
+from statreport.render.markup.font_rules import font_rules
+from statreport.render.markup.writer import dangling_link
 from statreport.render.pages import floats
 
 # With a base, a relative address inside an SVG reaches the fetcher and is refused, not dropped.
 _BASE = "file:///"
+_THICKENING = 0.028
+_NARROWED = {
+    "::marker": "li::marker",
+    "::footnote-call": ".footnote::footnote-call",
+    "::footnote-marker": ".footnote::footnote-marker",
+}
 
 
 class _Fetcher(URLFetcher):
@@ -62,9 +73,7 @@ class _Faults(logging.Handler):
         if message.startswith(".notdef glyph"):
             self.found.append(fonts.missing_glyph(arguments[0]))
         elif message.startswith("No anchor"):
-            self.found.append(
-                InputError(f'nothing in the paper is named "{unquote(arguments[0])}", but a link is to it.')
-            )
+            self.found.append(dangling_link(arguments[0]))
         elif message.startswith(("Failed to load image", "Failed to render SVG")):
             self.found.append(
                 InputError(f"a picture cannot be read. Save it as PNG, JPEG or SVG.\n{message}")
@@ -91,6 +100,26 @@ def faults_raised() -> Iterator[None]:
         raise faults.found[0]
 
 
+class _Page(weasyprint.HTML):
+    def _ua_stylesheets(self, forms: bool = False) -> list[weasyprint.CSS]:
+        return [_default_styles()]
+
+
+@cache
+def _default_styles() -> weasyprint.CSS:
+    """WeasyPrint's own, less the rules for forms and the like that would be tried on every element."""
+    kept = []
+    for rule in tinycss2.parse_stylesheet(UA, skip_comments=True, skip_whitespace=True):
+        if rule.type != "qualified-rule":
+            kept.append(rule.serialize())
+            continue
+        listed = re.split(r",(?![^(]*\))", tinycss2.serialize(rule.prelude))
+        selectors = [_NARROWED.get(name.strip(), name.strip()) for name in listed]
+        if wanted := [name for name in selectors if not re.search(r"^:|\[|:is\(|:not\(", name)]:
+            kept.append(f"{','.join(wanted)}{{{tinycss2.serialize(rule.content)}}}")
+    return weasyprint.CSS(string="".join(kept), counter_style=CounterStyle())
+
+
 def lay_out(html: str, css: str, pictures: dict[str, Any]) -> weasyprint.Document:
     """`pictures` are those that draw themselves, by the address that the page gives them."""
     _FETCHER.fonts.clear()
@@ -98,7 +127,7 @@ def lay_out(html: str, css: str, pictures: dict[str, Any]) -> weasyprint.Documen
     if "<style" in html:
         # The page's own rules would be left behind in what is remembered.
         _parsed.cache_clear()
-    page = weasyprint.HTML(string=html, base_url=_BASE, url_fetcher=_FETCHER)
+    page = _Page(string=html, base_url=_BASE, url_fetcher=_FETCHER)
     return page.render(font_config, counters, stylesheets=[sheet], cache=dict(pictures))
 
 
@@ -113,6 +142,22 @@ def _parsed(font_faces: str, css: str) -> tuple[weasyprint.CSS, FontConfiguratio
         counter_style=counters,
     )
     return sheet, font_config, counters
+
+
+def painted(pages: weasyprint.Document) -> pydyf.PDF:
+    pdf = generate_pdf(pages, None, 1, **weasyprint.DEFAULT_OPTIONS)
+    # The Chinese font has no bold, so its outlines are stroked as well as filled.
+    thin = {
+        f"/{font.hash}".encode()
+        for font in pages.fonts.values()
+        if font.family.startswith("statreport") and font.family.endswith("chinese") and font.weight > 500
+    }
+    for stream in (item.stream for item in pdf.objects if thin and isinstance(item, Stream)):
+        for index, command in enumerate(stream):
+            if isinstance(command, bytes) and command.endswith(b" Tf"):
+                name, size, _ = command.split()
+                stream[index] += b" 2 Tr %.2f w" % (float(size) * _THICKENING) if name in thin else b" 0 Tr"
+    return pdf
 
 
 def _subset(font: Font, to_unicode: dict[int, str], hinting: bool) -> None:

@@ -11,8 +11,8 @@ import pydyf
 from pypdf import PdfReader, generic
 from tinycss2.color4 import parse_color
 
-from statreport.render import fonts
-from statreport.render.equations import Formula, Glyph
+from statreport.render.equations import Formula
+from statreport.render.pages.glyph_font import GlyphFont
 
 _PX_PER_MM = 96 / 25.4
 
@@ -30,8 +30,10 @@ class FormulaPicture:
         stream.transform(a=em, d=em, e=-self.formula.left * em, f=self.formula.height * em)
         stream.begin_text()
         for glyph in self.formula.glyphs:
+            font = GlyphFont.of(glyph.face, stream)
+            font.use(glyph.number, glyph.text)
             stream.set_color(_color(glyph.color, style))
-            stream.set_font_size(_FormulaFont.having(glyph, stream._fonts).hash, 1)
+            stream.set_font_size(font.hash, 1)
             size = glyph.size
             stream.stream.append(
                 f"{size:.3f} 0 0 {-size:.3f} {glyph.x:.3f} {glyph.y:.3f} Tm <{glyph.number:04x}> Tj"
@@ -52,38 +54,6 @@ def _color(name: str, style: Any) -> Any:
 
 
 @dataclass
-class _FormulaFont:
-    """What WeasyPrint asks of a font that it embeds, so that formulas are text that can be searched."""
-
-    face: fonts.Face
-    hash: str
-    widths: dict[int, int] = field(default_factory=dict)
-    to_unicode: dict[int, str] = field(default_factory=dict)
-    bitmap = used_in_forms = missing = False
-    flags, ascent, descent, italic_angle, stemv, stemh = 4, 800, -200, 0, 80, 80
-
-    @classmethod
-    def having(cls, glyph: Glyph, embedded: dict[Any, Any]) -> _FormulaFont:
-        if glyph.face not in embedded:
-            count = sum(isinstance(font, cls) for font in embedded.values())
-            embedded[glyph.face] = cls(glyph.face, "MATHS" + chr(ord("A") + count))
-        font: _FormulaFont = embedded[glyph.face]
-        if glyph.number not in font.widths:
-            source = fonts.open_font(glyph.face)
-            font.widths[glyph.number] = round(
-                source.get_glyph_h_advance(glyph.number) * 1000 / source.face.upem
-            )
-            font.to_unicode[glyph.number] = glyph.text.replace("\u00a0", " ") or " "
-        return font
-
-    def clean(self, to_unicode: dict[int, str], hinting: bool) -> None:
-        self.file_content = fonts.subset_glyphs(fonts.open_font(self.face).face, to_unicode)
-        self.type = "otf" if self.file_content.startswith(b"OTTO") else "ttf"
-        self.family = self.face.path.stem
-        self.name = f"/{self.hash}+{self.family}"
-
-
-@dataclass
 class ChartPicture:
     """Laid out and painted as a name only. The chart is drawn meanwhile, and filled in at the end."""
 
@@ -99,7 +69,7 @@ class ChartPicture:
         stream._resources["XObject"][self.name] = self.form
         stream.transform(a=width, d=-height, f=height)
         # A form inherits its colours, and matplotlib takes black for granted.
-        stream.stream.append(f"0 g 0 G 1 w /{self.name} Do")
+        stream.stream.append(f"0 g 0 G 1 w 0 Tr /{self.name} Do")
 
     def fill(self, chart: bytes, pdf: pydyf.PDF) -> None:
         """Make the one page of a PDF the content of this picture, scaled to the unit square."""

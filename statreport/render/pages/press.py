@@ -38,7 +38,7 @@ def pango_advice() -> str:
     line = next(
         (_PANGO[name] for name in systems if name in _PANGO), "    conda install -c conda-forge pango"
     )
-    return f"a PDF needs the Pango library, which was not found. Install it:\n{line}\n--format html needs no Pango."
+    return f"a PDF needs Pango, which was not found. Install it:\n{line}\n--format html needs no Pango."
 
 
 @cache
@@ -54,15 +54,12 @@ def _load_weasyprint() -> None:
 def begin(job: str, document: d.Document) -> None:
     """Lay out and paint everything but the charts."""
     _load_weasyprint()
-    from weasyprint import DEFAULT_OPTIONS
-    from weasyprint.pdf import generate_pdf
-
-    from statreport.render.pages.layout import faults_raised
+    from statreport.render.pages.layout import faults_raised, painted
     from statreport.render.pages.printing import print_pages
 
     with faults_raised():
         pages, charts = print_pages(document)
-        pdf = generate_pdf(pages, None, 1, **DEFAULT_OPTIONS)
+        pdf = painted(pages)
     _waiting[job] = pdf, charts
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
@@ -13,13 +14,18 @@ from statreport.errors import InputError
 from statreport.paper.chart import Chart
 from statreport.paper.document import Document, Table
 from statreport.render.equations import Formula
+from statreport.render.markup.cells import PlacedCell
 from statreport.render.markup.fitting import Frame, Part, fit_table
 from statreport.render.markup.shell import page, style_sheet
 from statreport.render.markup.writer import Writer
 from statreport.render.pages.geometry import PROBE, measure_frame, overruns
 from statreport.render.pages.layout import lay_out
+from statreport.render.pages.number_runs import NumberRun, can_run
 from statreport.render.pages.pictures import ChartPicture, FormulaPicture
 from statreport.render.slots import Slot
+
+# The share of the text's width that is left inside a quotation or a list.
+_NESTED_WIDTH = 0.85
 
 
 class _PrintWriter(Writer):
@@ -27,14 +33,36 @@ class _PrintWriter(Writer):
         super().__init__(document.style, document.words, frame, text_size)
         self.pictures: dict[str, Any] = {}
         self.charts: dict[str, ChartPicture] = {}
+        # A study's own styles may address any cell, so there each cell is an element.
+        self._restyled = bool(document.style.css or document.style.templates)
         # Only a table that follows something, outside lists and abstracts, can wait for a page of its own.
         self._may_turn = {id(block) for block in document.body[1:]}
+        self._first = document.body[0] if document.body else None
 
     def formula(self, formula: Formula, latex: str) -> str:
-        source = f"statreport:formula/{len(self.pictures)}"
-        self.pictures[source] = FormulaPicture(formula)
+        source = self._address(FormulaPicture(formula))
         style = f"vertical-align:{-formula.depth:.2f}em"
         return f'<img class="formula" src="{source}" alt="{escape(latex)}" style="{style}">'
+
+    def cells(self, cells: Sequence[PlacedCell]) -> str:
+        if self._restyled:
+            return super().cells(cells)
+        written = []
+        for runs, members in groupby(cells, can_run):
+            group = list(members)
+            if not runs:
+                written.append(super().cells(group))
+            elif (run := NumberRun.of(group)).pieces:
+                picture = f'<img class="numbers" src="{self._address(run)}">'
+                written.append(f'<td class="run" colspan={len(group)}>{picture}</td>')
+            else:
+                written.append(f"<td colspan={len(group)}></td>")
+        return "".join(written)
+
+    def _address(self, picture: object) -> str:
+        address = f"statreport:picture/{len(self.pictures)}"
+        self.pictures[address] = picture
+        return address
 
     def footnote(self, html: str) -> str:
         return f'<span class="footnote">{html}</span>'
@@ -49,7 +77,7 @@ class _PrintWriter(Writer):
     def parts(self, table: Table) -> Sequence[Part]:
         if id(table) in self._may_turn:
             return fit_table(table, self.frame)
-        nested = 1 if len(self._may_turn) == 0 else 0.88
+        nested = 1 if table is self._first else _NESTED_WIDTH
         return fit_table(table, replace(self.frame, turned=None, width=nested * self.frame.width))
 
 
@@ -69,7 +97,7 @@ def print_pages(document: Document) -> tuple[Any, dict[str, ChartPicture]]:
     pages = lay_out(html, css, writer.pictures)
     for number, text in overruns(pages):
         raise InputError(
-            f'page {number}: "{text[:80]}" does not fit where it stands, and would be cut off or overprinted.\n'
+            f'page {number}: "{text[:80]}" does not fit, and would be cut off or overprinted.\n'
             "Shorten it, or give it more room in the study's CSS."
         )
     return pages, writer.charts
