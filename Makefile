@@ -26,7 +26,7 @@ schema: $(VENV)/.installed
 	$(BIN)/statreport schema > docs/report.schema.json
 
 benchmark: $(VENV)/.installed-dev pango
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(PEER),--peer $(PEER))
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "statreport needs Python 3.11 or later." >&2; exit 1; }
