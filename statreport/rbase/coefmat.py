@@ -29,9 +29,7 @@ def coefmat_lines(
     test_digits = max(1, min(5, digits - 1))
     numbers = [[math.nan if v is None else v for v in column.values] for column in columns]
     decimals = _decimals([numbers[j] for j, c in enumerate(columns) if c.role == "estimate"], digits)
-    rounded = [
-        round_to(v, decimals) for j, c in enumerate(columns) if c.role == "estimate" for v in numbers[j]
-    ]
+    rounded = [v and round_to(v, decimals) for c in columns if c.role == "estimate" for v in c.values]
     estimates = iter(format_numbers(rounded, digits))
     cells: list[list[str]] = []
     lost: list[tuple[int, int]] = []
@@ -41,11 +39,13 @@ def coefmat_lines(
         if column.role == "estimate":
             texts = [next(estimates) for _ in row_names]
         elif column.role == "statistic":
-            texts = format_numbers([round_to(v, test_digits) for v in numbers[j]], digits)
+            texts = format_numbers([v and round_to(v, test_digits) for v in column.values], digits)
         elif column.role == "p_value":
             texts = format_p_values(numbers[j], test_digits)
         else:
-            texts = format_numbers(numbers[j], digits)
+            texts = format_numbers(
+                [v and shown for v, shown in zip(column.values, numbers[j], strict=True)], digits
+            )
         for i, value in enumerate(column.values):
             if value is None or math.isnan(value):
                 texts[i] = na_text if value is None else "NaN"

@@ -1,0 +1,120 @@
+"""Analysis of variance and of deviance for one fit, and the printed table that nested fits share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from statreport.models.predictors import one_of
+from statreport.rbase.coefmat import Column, Role, coefmat_lines
+from statreport.rbase.distributions import chi_squared_p, f_p
+from statreport.rbase.printed import Printed
+
+if TYPE_CHECKING:
+    from statreport.models.glm import Glm
+    from statreport.models.lm import Lm
+    from statreport.models.regression import Regression
+
+_HEADS: dict[str, tuple[str, Role]] = {
+    "Df": ("df", "zapped"),
+    "Res.Df": ("df_residual", "zapped"),
+    "Resid. Df": ("df_residual", "zapped"),
+    "Sum Sq": ("sum_sq", "zapped"),
+    "Sum of Sq": ("sum_sq", "zapped"),
+    "Mean Sq": ("mean_sq", "zapped"),
+    "Deviance": ("deviance", "zapped"),
+    "RSS": ("rss", "plain"),
+    "Resid. Dev": ("residual_deviance", "plain"),
+    "AIC": ("aic", "plain"),
+    "F value": ("statistic", "statistic"),
+    "F": ("statistic", "statistic"),
+    "Pr(>F)": ("p_value", "p_value"),
+    "Pr(>Chi)": ("p_value", "p_value"),
+}
+
+Columns = dict[str, np.ndarray]
+
+
+class Anova(Printed):
+    """R's text, with its numbers in `table`."""
+
+    table: pd.DataFrame
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self)}</pre>"
+
+
+def table_lines(rows: Sequence[str], columns: Columns, undefined: Collection[int] = ()) -> list[str]:
+    """R leaves NA blank. In the `undefined` rows a missing value is its NaN."""
+    printed = [
+        Column(
+            head,
+            _HEADS[head][1],
+            [None if v != v and i not in undefined else v for i, v in enumerate(values.tolist())],
+        )
+        for head, values in columns.items()
+    ]
+    return coefmat_lines(rows, printed, digits=5, na_text="")
+
+
+def anova_table(
+    heading: list[str], rows: pd.Index, columns: Columns, undefined: Collection[int] = ()
+) -> Anova:
+    result = Anova.of_lines([*heading, *table_lines(list(map(str, rows)), columns, undefined)])
+    result.table = pd.DataFrame(
+        {_HEADS[head][0]: values for head, values in columns.items()}, rows, dtype=float
+    )
+    return result
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def sequential_lm(fit: Lm) -> Anova:
+    design = fit.design
+    assign = np.array(design.assign, dtype=int)[fit.solution.kept]
+    terms = np.unique(assign[assign > 0])
+    df = np.append(np.bincount(assign)[terms], fit.df_residual)
+    sum_sq = np.append(np.bincount(assign, fit.solution.effects**2)[terms], fit.deviance)
+    mean_sq = sum_sq / df
+    statistic = np.append(mean_sq[:-1] / mean_sq[-1], np.nan)
+    tests = {"F value": statistic, "Pr(>F)": f_p(statistic, df, fit.df_residual)}
+    return anova_table(
+        ["Analysis of Variance Table", "", f"Response: {design.spec.terms.response}"],
+        pd.Index([*(design.term_labels[term - 1] for term in terms), "Residuals"], name="term"),
+        {"Df": df, "Sum Sq": sum_sq, "Mean Sq": mean_sq} | tests,
+        undefined=range(len(terms)),
+    )
+
+
+def sequential_glm(fit: Glm, test: str | bool | None) -> Anova:
+    design = fit.design
+    ends = np.searchsorted(design.assign, range(1, len(design.term_labels)), side="right")
+    steps = [(fit.null_deviance, int(design.intercept)), *fit.submodels(design, map(np.arange, ends))]
+    deviance, rank = np.array([*steps, (fit.deviance, fit.rank)] if design.term_labels else steps).T
+    df, drop = np.diff(rank, prepend=np.nan), np.maximum(0, -np.diff(deviance, prepend=np.nan))
+    columns = {"Df": df, "Deviance": drop, "Resid. Df": fit.nobs - rank, "Resid. Dev": deviance}
+    heading = [
+        *("Analysis of Deviance Table", "", f"Model: {fit.problem.family.title}, link: {fit.link}", ""),
+        *(f"Response: {design.spec.terms.response}", "", "Terms added sequentially (first to last)", "", ""),
+    ]
+    rows = pd.Index(["NULL", *design.term_labels], name="term")
+    return anova_table(heading, rows, columns | test_columns(fit, test, drop, df))
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def test_columns(largest: Regression, test: str | bool | None, drop: np.ndarray, df: np.ndarray) -> Columns:
+    """Tests of drops in deviance, against the largest model's dispersion. F by default if that is estimated."""
+    if test is False:
+        return {}
+    df_dispersion = largest.test_df()
+    if test is None or test is True:
+        test = "Chisq" if math.isinf(df_dispersion) else "F"
+    statistic = drop / largest.dispersion / df
+    statistic[(df == 0) | (statistic < 0)] = np.nan
+    if one_of("test", test, ("Chisq", "LRT", "F")) == "F":
+        return {"F": statistic, "Pr(>F)": f_p(statistic, abs(df), df_dispersion)}
+    return {"Pr(>Chi)": chi_squared_p(statistic * abs(df), abs(df))}

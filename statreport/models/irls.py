@@ -1,0 +1,171 @@
+"""Iteratively reweighted least squares on R's schedule, which decides the digits of hard fits."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from statreport.errors import InputError
+from statreport.models.least_squares import Solution, least_squares
+from statreport.models.row_blocks import over_spans
+
+if TYPE_CHECKING:
+    from statreport.models.families import Family
+
+_ADVICE = "Choose another link, or in Python give coefficients to begin from as start."
+
+
+class NoValidFit(InputError):
+    """IRLS could not reach means that the family allows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    eta: np.ndarray
+    mu: np.ndarray
+    deviance: float
+    valid: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Where IRLS ended, and how."""
+
+    point: Point
+    coefficients: np.ndarray
+    solution: Solution
+    root_weights: np.ndarray
+    """R takes standard errors from the last round's weights, not the converged ones."""
+    last_step: np.ndarray
+    iterations: int
+    converged: bool
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    x: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray | None
+    offset: np.ndarray | None
+    family: Family
+    epsilon: float = 1e-8
+    maxit: int = 25
+
+    def prior(self, rows: slice = slice(None)) -> np.ndarray | float:
+        return 1.0 if self.weights is None else self.weights[rows]
+
+    def at(self, coefficients: np.ndarray) -> Point:
+        return self._point(np.empty(len(self.y)), coefficients)
+
+    def at_eta(self, eta: np.ndarray) -> Point:
+        return self._point(eta, None)
+
+    def _point(self, eta: np.ndarray, coefficients: np.ndarray | None) -> Point:
+        family, mu = self.family, np.empty(len(eta))
+
+        def of_span(rows: slice) -> tuple[float, bool]:
+            if coefficients is not None:
+                np.matmul(self.x[rows], coefficients, out=eta[rows])
+                if self.offset is not None:
+                    eta[rows] += self.offset[rows]
+            mu[rows] = means = family.link.inverse(eta[rows])
+            valid = family.in_domain(eta[rows]) and family.in_range(means)
+            return family.total_deviance(self.y[rows], means, self.prior(rows)), valid
+
+        deviances, valid = zip(*over_spans(of_span, self.x.shape), strict=True)
+        return Point(eta, mu, sum(deviances), all(valid))
+
+    def working(self, point: Point) -> tuple[np.ndarray, np.ndarray]:
+        """The working response, less the offset, and the roots of the working weights."""
+        response, root_weights = np.empty(len(self.y)), np.empty(len(self.y))
+
+        def of_span(rows: slice) -> None:
+            eta, mu = point.eta[rows], point.mu[rows]
+            slope = self.family.link.inverse_deriv(eta)
+            weights = self.prior(rows) * slope**2 / self.family.variance(mu)
+            np.sqrt(weights, out=root_weights[rows])
+            z = (eta if self.offset is None else eta - self.offset[rows]) + (self.y[rows] - mu) / slope
+            response[rows] = z if weights.all() else np.where(weights > 0, z, 0.0)
+
+        over_spans(of_span, self.x.shape)
+        return response, root_weights
+
+
+@np.errstate(all="ignore")
+def irls(
+    problem: Problem,
+    *,
+    columns: np.ndarray | None = None,
+    start: np.ndarray | None = None,
+    eta: np.ndarray | None = None,
+    printed: bool = False,
+) -> Course:
+    """From the coefficients `start`, else the linear predictor `eta`, else the family's starting means."""
+    family, x = problem.family, problem.x
+    empty = not (x.shape[1] if columns is None else len(columns))
+    previous = np.zeros(x.shape[1]) if empty else start
+    if previous is not None:
+        point = problem.at(previous)
+    else:
+        point = problem.at_eta(family.link(family.start(problem.y, problem.prior())) if eta is None else eta)
+    if not (point.valid and np.isfinite(point.eta).all()):
+        raise NoValidFit(f"cannot find valid starting values for the {family.named.link} link. {_ADVICE}")
+    said: list[str] = []
+    solution, iterations, converged, boundary = None, 0, False, False
+    while not converged and iterations < problem.maxit:
+        iterations += 1
+        response, root_weights = problem.working(point)
+        if not (math.isfinite(response @ root_weights) and root_weights.any()):
+            raise NoValidFit(
+                f"the fit broke down in round {iterations}: its weights are not finite. {_ADVICE}"
+            )
+        tolerance = min(1e-7, problem.epsilon / 1000)
+        solution = least_squares(
+            x, response, root_weights, columns=columns, tolerance=tolerance, printed=printed, like=solution
+        )
+        before = point.deviance
+        coefficients, point, halved = _halved_into_range(problem, solution.coefficients, previous, said)
+        boundary |= halved
+        converged = abs(point.deviance - before) / (0.1 + abs(point.deviance)) < problem.epsilon
+        last_step = coefficients - (coefficients if previous is None else previous)
+        previous = coefficients
+    assert solution is not None
+    said += [] if converged else ["glm.fit: algorithm did not converge"]
+    said += ["glm.fit: algorithm stopped at boundary value"] if boundary else []
+    return Course(
+        point,
+        coefficients,
+        solution,
+        root_weights,
+        last_step,
+        iterations * (not empty),
+        converged,
+        tuple(said),
+    )
+
+
+def _halved_into_range(
+    problem: Problem, coefficients: np.ndarray, previous: np.ndarray | None, said: list[str]
+) -> tuple[np.ndarray, Point, bool]:
+    point, halved = problem.at(coefficients), False
+    for is_sound, warning in (
+        (lambda point: math.isfinite(point.deviance), "step size truncated due to divergence"),
+        (lambda point: point.valid, "step size truncated: out of bounds"),
+    ):
+        if is_sound(point):
+            continue
+        if previous is None:
+            raise NoValidFit(f"no valid set of coefficients has been found. {_ADVICE}")
+        said += ["NaNs produced", warning] if math.isnan(point.deviance) else [warning]
+        halved = True
+        for _ in range(problem.maxit):
+            coefficients = (coefficients + previous) / 2
+            if is_sound(point := problem.at(coefficients)):
+                break
+        else:
+            raise NoValidFit(f"cannot correct the step size: the means stay out of range. {_ADVICE}")
+    return coefficients, point, halved

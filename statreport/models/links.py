@@ -1,0 +1,85 @@
+"""statsmodels' links, changed where R keeps a mean off the edge of its range or a slope above zero."""
+
+import numpy as np
+from scipy import special
+from statsmodels.genmod.families import links
+
+from statreport.rbase.formats import EPSILON
+
+
+class Logit(links.Logit):
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        odds = np.exp(np.clip(z, -30, 30))
+        if (abs(z) > 30).any():
+            odds = np.where(z < -30, EPSILON, np.where(z > 30, 1 / EPSILON, odds))
+        return odds / (1 + odds)
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return np.where(abs(z) > 30, EPSILON, super().inverse_deriv(np.clip(z, -30, 30)))
+
+
+class Probit(links.Probit):
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        edge = -special.ndtri(EPSILON)
+        return special.ndtr(np.clip(z, -edge, edge))
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi), EPSILON)
+
+
+class Cauchy(links.Cauchy):
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        return np.clip(np.arctan2(1, -z) / np.pi, EPSILON, 1 - EPSILON)
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(1 / (np.pi * (1 + z * z)), EPSILON)
+
+
+class CLogLog(links.CLogLog):
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        return np.clip(-np.expm1(-np.exp(np.minimum(z, 700))), EPSILON, 1 - EPSILON)
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(super().inverse_deriv(np.minimum(z, 700)), EPSILON)
+
+
+class Log(links.Log):
+    def _clean(self, x: np.ndarray) -> np.ndarray:
+        return x
+
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(super().inverse(z), EPSILON)
+
+    inverse_deriv = inverse
+
+
+class Power(links.Power):
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(super().inverse(z), EPSILON)
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return np.maximum(super().inverse_deriv(z), EPSILON)
+
+
+class InversePower(links.InversePower):
+    """Negative bases make numpy's general power slow."""
+
+    def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
+        return -1 / (z * z)
+
+
+_BY_NAME = {
+    "logit": Logit,
+    "probit": Probit,
+    "cauchit": Cauchy,
+    "cloglog": CLogLog,
+    "identity": links.Identity,
+    "log": Log,
+    "sqrt": links.Sqrt,
+    "1/mu^2": links.InverseSquared,
+    "inverse": InversePower,
+}
+
+
+def make_link(name: str, power: float | None = None) -> links.Link:
+    return _BY_NAME[name]() if power is None else Power(power)

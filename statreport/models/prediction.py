@@ -1,0 +1,96 @@
+"""Predictions of lm and glm, with their standard errors and intervals."""
+
+from __future__ import annotations
+
+import warnings
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from statreport.errors import InputError, RWarning
+from statreport.formula.spec import NewRows
+from statreport.models.predictors import one_of
+from statreport.models.row_blocks import squared_lengths
+from statreport.rbase.distributions import two_sided_quantile
+
+if TYPE_CHECKING:
+    from statreport.models.regression import Regression
+
+
+def checked_level(level: Any) -> float:
+    if not isinstance(level, Real) or not 0 < float(level) < 1:
+        raise InputError(f"level: found {level!r}. Give a number between 0 and 1, such as 0.95.")
+    return float(level)
+
+
+@np.errstate(all="ignore")
+def predict(
+    fit: Regression,
+    newdata: Any,
+    type: str,
+    se_fit: bool,
+    interval: str | None,
+    level: float,
+    weights: Any,
+    offset: Any,
+) -> pd.Series | pd.DataFrame:
+    as_means = one_of("type", type, ("link", "response")) == "response"
+    interval = one_of("interval", interval or "none", ("none", "confidence", "prediction"))
+    x, eta, index = fit.design.x, fit.linear_predictor, fit.design.index
+    if newdata is not None:
+        rows = newdata if isinstance(newdata, NewRows) else fit.design.spec.new_rows(newdata, offset=offset)
+        x, eta, index = rows.x, rows.x @ fit.beta, rows.index
+        eta = np.where(rows.complete, eta if rows.offset is None else eta + rows.offset, np.nan)
+        for message in () if rows is newdata else rows.warnings:
+            _warn(message)
+        if fit.rank < len(fit.beta) and _beyond_the_data(fit, x):
+            _warn("prediction from rank-deficient fit has doubtful cases")
+    values = fit.inverse_link(eta) if as_means else eta
+    if not se_fit and interval == "none":
+        return pd.Series(values, index, name="fit", copy=True)
+    variances = np.where(np.isnan(eta), np.nan, squared_lengths(x, fit.solution.whitener) * fit.dispersion)
+    table = {"fit": values}
+    if interval != "none":
+        noise = (
+            fit.dispersion / _new_weights(fit, newdata, weights, len(x)) if interval == "prediction" else 0
+        )
+        reach = two_sided_quantile(checked_level(level), fit.test_df()) * np.sqrt(variances + noise)
+        ends = [fit.inverse_link(end) if as_means else end for end in (eta - reach, eta + reach)]
+        table |= {"lwr": np.minimum(*ends), "upr": np.maximum(*ends)}
+    if se_fit:
+        table["se_fit"] = np.sqrt(variances) * (abs(fit.inverse_link(eta, slope=True)) if as_means else 1)
+    return pd.DataFrame(table, index)
+
+
+def _beyond_the_data(fit: Regression, x: np.ndarray) -> bool:
+    """Whether a row breaks a relation that held among the columns. Its prediction is then arbitrary."""
+    aliased = ~fit.estimable
+    relations = (
+        np.eye(len(aliased))[:, aliased] - fit.solution.whitener @ fit.solution.root[:-1, :-1][:, aliased]
+    )
+    sizes = np.linalg.norm(fit.solution.root[:, :-1], axis=0) @ abs(relations) / np.sqrt(fit.nobs)
+    return bool((squared_lengths(x, relations / (sizes + (sizes == 0))) > 1e-10).any())
+
+
+def _new_weights(fit: Regression, newdata: Any, weights: Any, count: int) -> np.ndarray | float:
+    if weights is None:
+        if fit.prior_weights is None:
+            return 1.0
+        if newdata is None:
+            return fit.prior_weights
+        _warn("Assuming constant prediction variance even though model fit is weighted")
+        return 1.0
+    given = np.asarray(
+        newdata.get(weights) if isinstance(weights, str) and hasattr(newdata, "get") else weights
+    )
+    if given.dtype.kind not in "fiu" or given.shape not in ((), (count,)) or (given < 0).any():
+        raise InputError(
+            f"weights: give a column of newdata, one number, or {count:,} numbers, none negative."
+        )
+    return given
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RWarning, stacklevel=5)

@@ -1,0 +1,59 @@
+"""Passes over a design matrix, a few rows at a time, so that no copy of it is ever held."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from statreport.models.cores import on_cores
+
+Result = TypeVar("Result")
+
+# The spans do not depend on the number of cores, so neither does the rounding of their sums.
+_SPAN_ROWS = 1 << 15
+_BLOCK_CELLS = 1 << 17
+
+
+def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[Result]:
+    """`work` for consecutive long runs of rows, on all cores."""
+    rows, width = shape
+    step = max(_SPAN_ROWS, 64 * width)
+    state = np.geterr()
+
+    def as_called(span: slice) -> Result:
+        with np.errstate(**state):
+            return work(span)
+
+    return on_cores(as_called, [slice(start, min(start + step, rows)) for start in range(0, rows, step)])
+
+
+def blocks(span: slice, width: int) -> Iterator[slice]:
+    """Runs of rows short enough to stay in the processor's cache."""
+    step = max(_BLOCK_CELLS // max(width, 1), 4 * width)
+    return (slice(start, min(start + step, span.stop)) for start in range(span.start, span.stop, step))
+
+
+def cross_products(block_of: Callable[[slice], np.ndarray], shape: tuple[int, int]) -> np.ndarray:
+    """A'A, for the matrix A of this shape whose rows `block_of` gives."""
+
+    def of_span(span: slice) -> np.ndarray:
+        total = np.zeros((shape[1], shape[1]))
+        for block in map(block_of, blocks(span, shape[1])):
+            total += block.T @ block
+        return total
+
+    first, *others = over_spans(of_span, shape)
+    return sum(others, first)
+
+
+def squared_lengths(x: np.ndarray, transform: np.ndarray) -> np.ndarray:
+    """The sum of squares of each row of x @ transform."""
+    lengths = np.empty(len(x))
+
+    def of_span(span: slice) -> None:
+        for rows in blocks(span, x.shape[1]):
+            block = transform.T @ x[rows].T
+            np.einsum("ij,ij->j", block, block, out=lengths[rows])
+
+    over_spans(of_span, x.shape)
+    return lengths
