@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from statreport.formula import limits
 from statreport.formula.syntax import Span
-from statreport.formula.terms import Term
+from statreport.formula.terms import Term, Terms
 
 ColumnParts = tuple[tuple[str, str], ...]
 
@@ -56,19 +56,16 @@ class Coding:
         return tuple(columns)
 
 
-def code_terms(
-    terms: tuple[Term, ...],
-    intercept: bool,
-    factors: dict[str, FactorCoding],
-    numeric: dict[str, tuple[str, ...]],
-    unlisted: tuple[Term, ...] = (),
-) -> Coding:
+def code_terms(terms: Terms, factors: dict[str, FactorCoding], numeric: dict[str, tuple[str, ...]]) -> Coding:
     coded = []
-    earlier: set[Term] = {(), *unlisted}
+    earlier: set[Term] = {()}
     holding: dict[str, list[Term]] = defaultdict(list)
-    needs_constant = not intercept
-    coding = Coding(intercept, (), factors, numeric)
-    for term in terms:
+    needs_constant = not terms.intercept
+    coding = Coding(terms.intercept, (), factors, numeric)
+    for term in terms.terms:
+        if term == (terms.response,):
+            earlier.add(term)  # It gets no column, but counts in the coding of later terms.
+            continue
         own = [variable for variable in term if variable in factors]
         # A factor gets contrasts if the rest of its term lies within an earlier term.
         in_full = [v for v in own if not _within(tuple(o for o in term if o != v), earlier, holding)]
@@ -81,7 +78,7 @@ def code_terms(
             earlier.add(term)
             for variable in term:
                 holding[variable].append(term)
-    return Coding(intercept, tuple(coded), factors, numeric)
+    return replace(coding, terms=tuple(coded))
 
 
 def _within(rest: Term, earlier: set[Term], holding: dict[str, list[Term]]) -> bool:

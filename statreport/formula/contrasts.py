@@ -11,7 +11,7 @@ from statreport.formula.bases import Polynomials
 from statreport.formula.factors import need_factor, strings
 from statreport.formula.signatures import contrast_name
 from statreport.formula.syntax import Span
-from statreport.formula.values import Contrast, Factor, Numbers, check_levels
+from statreport.formula.values import Contrast, Factor, Numbers, check_levels, logical_as_factor
 
 _POLYNOMIAL_LEVELS = 95
 
@@ -51,7 +51,7 @@ def _contrast(name: str, levels: Sequence[str], arguments: Arguments) -> Contras
     check_levels(count, span, limits.MODEL_LEVELS)
     if count < 2:
         raise span.error("contrasts need a factor with two or more levels")
-    arguments.scope.reserve_sequence(count * count // 5, span)
+    arguments.scope.reserve_contrast(count, span)
     if name == "treatment":
         return _treatment(levels, arguments.count("base", 1, 1, count) - 1)
     if arguments.given("base"):
@@ -78,11 +78,8 @@ def _called(arguments: Arguments) -> Contrast:
 
 
 def _set_contrast(arguments: Arguments) -> Factor:
-    value = arguments.vector("object")
-    logical = isinstance(value, Numbers) and value.kind == "logical" and value.data.ndim == 1
-    factor = (
-        logical_factor(value) if isinstance(value, Numbers) and logical else need_factor(arguments, "object")
-    )
+    value = logical_as_factor(arguments.vector("object"))
+    factor = need_factor(value, arguments.span("object"))
     if not arguments.scope.fitting:
         return factor  # New rows are coded with the fit's matrix.
     contrast = arguments.values.get("contr")
@@ -97,11 +94,6 @@ def _set_contrast(arguments: Arguments) -> Factor:
         )
     kept = arguments.count("how.many", len(contrast.suffixes), 1, len(contrast.suffixes))
     return replace(factor, contrast=Contrast(contrast.matrix[:, :kept], contrast.suffixes[:kept]))
-
-
-def logical_factor(value: Numbers) -> Factor:
-    """R gives a logical both levels, even where only one occurs."""
-    return Factor(np.nan_to_num(value.data, nan=-1).astype(np.int8), ("FALSE", "TRUE"))
 
 
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {

@@ -16,6 +16,8 @@ _RESERVED = {
 }
 _SYNTACTIC = re.compile(rf"(?!\.[0-9]){NAME}")
 _ESCAPES = {character: f"\\{letter}" for letter, character in CONTROL_ESCAPES.items()} | {"\\": "\\\\"}
+# R's parser refuses the marks that change the direction of text, unless they are escaped.
+_DIRECTIONS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _TIGHT = ("/", "^", ":", "%%", "%/%")
 
 
@@ -39,9 +41,10 @@ def _quote(text: str, mark: str) -> str:
             return "\\" + mark
         if character in _ESCAPES:
             return _ESCAPES[character]
-        if unicodedata.category(character) not in ("Cc", "Cs", "Zl", "Zp"):
+        if unicodedata.category(character) not in ("Cc", "Cs", "Zl", "Zp") and character not in _DIRECTIONS:
             return character
-        if character.isascii():
+        # R takes octal escapes or \u in one string, but not both.
+        if text.isascii():
             return f"\\{ord(character):03o}"
         # R reads no \u inside backticks, but it does read the bytes.
         if mark == "`":

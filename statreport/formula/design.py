@@ -11,14 +11,12 @@ import pandas as pd
 from statreport.errors import InputError
 from statreport.formula.coding import Coding, FactorCoding, check_size, code_terms
 from statreport.formula.columns import Table
-from statreport.formula.contrasts import numbered
 from statreport.formula.deparse import deparse
 from statreport.formula.evaluate import evaluate_variable
 from statreport.formula.frame import (
     Variable,
-    as_predictor,
     check_finite,
-    factor_coding,
+    code_variables,
     no_rows_left,
     screen,
     side_variable,
@@ -123,7 +121,7 @@ class Design:
             )
         factors = {variable: coding.factors[variable] for variable in used if variable in coding.factors}
         numeric = {variable: coding.numeric[variable] for variable in used if variable in coding.numeric}
-        coding = code_terms(terms.terms, terms.intercept, factors, numeric)
+        coding = code_terms(terms, factors, numeric)
         x, held = _matrix(terms, coding, arrays, len(self.x), None)
         return replace(
             self, formula=text, spec=replace(self.spec, terms=terms, coding=coding), x=x, held=held
@@ -131,9 +129,18 @@ class Design:
 
 
 def build_design(
-    formula: str, data: pd.DataFrame, *, subset: Any = None, weights: Any = None, offset: Any = None
+    formula: str,
+    data: pd.DataFrame,
+    *,
+    subset: Any = None,
+    weights: Any = None,
+    offset: Any = None,
+    keep_unused: bool = False,
 ) -> Design:
-    """`subset` is R text, a mask or positions from 0; `weights` and `offset` are R text or arrays."""
+    """`subset` is R text, a mask or positions from 0; `weights` and `offset` are R text or arrays.
+
+    With `keep_unused`, predictors keep the levels that no row used has, as they do in R's pls package.
+    """
     scope = Scope(Table(data))
     terms = expand(parse_formula(formula), scope.table.positions)
     columns = columns_read(terms.variables.values(), scope.table.positions)
@@ -156,15 +163,20 @@ def build_design(
     rows = selected[~missing[selected]] if suspects else selected
     if not len(rows):
         raise no_rows_left(suspects, selected)
-    terms = _without_response_term(terms, scope)
-    used = {variable for term in terms.terms for variable in term}
+    if (terms.response,) in terms.terms:
+        place = terms.terms.index((terms.response,)) + 1
+        scope.warn("the response appeared on the right-hand side and was dropped")
+        scope.warn(f"problem with term {place} in model.matrix: no columns are assigned")
+    used = {variable for term in terms.terms if term != (terms.response,) for variable in term}
     removed = variables.keys() - used - {terms.response, *terms.offsets}
     for variable in suspects:
         if variable in (weighting, shift) or variable.label not in removed:
             check_finite(variable, rows)
 
     response = _response(variables[terms.response], rows, scope) if terms.response else None
-    coding, arrays = _code([v for v in variables.values() if v.label in used], terms, rows, scope)
+    coding, arrays = code_variables(
+        [v for v in variables.values() if v.label in used], terms, rows, scope, keep_unused
+    )
     x, held = _matrix(
         terms, coding, arrays, len(rows), None if subset is None and len(rows) == len(data) else rows
     )
@@ -195,15 +207,6 @@ def build_design(
     )
 
 
-def _without_response_term(terms: Terms, scope: Scope) -> Terms:
-    if (terms.response,) not in terms.terms:
-        return terms
-    place = terms.terms.index((terms.response,))
-    scope.warn("the response appeared on the right-hand side and was dropped")
-    scope.warn(f"problem with term {place + 1} in model.matrix: no columns are assigned")
-    return replace(terms, terms=terms.terms[:place] + terms.terms[place + 1 :], echoes_response=True)
-
-
 def _response(variable: Variable, rows: np.ndarray, scope: Scope) -> Response:
     value = variable.value
     if isinstance(value, Factor):
@@ -220,28 +223,6 @@ def _weights(variable: Variable, rows: np.ndarray) -> np.ndarray | None:
             f"weights cannot be negative, but row {rows[weights.argmin()] + 1:,} has {weights.min():g}"
         )
     return weights
-
-
-def _code(
-    variables: list[Variable], terms: Terms, rows: np.ndarray, scope: Scope
-) -> tuple[Coding, dict[str, np.ndarray]]:
-    """The coding, and each variable's numbers or codes for all the rows of the data."""
-    factors, numeric, arrays = {}, {}, {}
-    contrast_cells = 0
-    for variable in variables:
-        name, value = variable.label, as_predictor(variable.value)
-        if isinstance(value, Factor):
-            factor = used_levels(variable, value, rows, scope)
-            contrast_cells += len(factor.levels) ** 2
-            check_size(1, 1 if contrast_cells < 1e8 else contrast_cells, variable.node.span)
-            factors[name] = factor_coding(variable, factor)
-            arrays[name] = np.zeros(scope.table.rows, dtype=np.int8 if len(factor.levels) < 127 else np.int16)
-            arrays[name][rows] = factor.codes
-        else:
-            numeric[name] = ("",) if value.data.ndim == 1 else value.names or numbered(value.data.shape[1])
-            arrays[name] = value.data
-    echo = ((str(terms.response),),) if terms.echoes_response else ()
-    return code_terms(terms.terms, terms.intercept, factors, numeric, echo), arrays
 
 
 def _matrix(

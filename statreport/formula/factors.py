@@ -44,7 +44,7 @@ def _factor(arguments: Arguments) -> Factor:
     places = {level: i for i, level in reversed(list(enumerate(kept)))}
     labels = ["NA" if level is None else level for level in kept]
     if arguments.given("labels"):
-        labels = [level or "NA" * (level is None) for level in strings(arguments, "labels")]
+        labels = ["NA" if level is None else level for level in strings(arguments, "labels")]
         if len(labels) == 1 != len(kept):
             labels = [f"{labels[0]}{i + 1}" for i in range(len(kept))]
         if len(labels) != len(kept):
@@ -56,19 +56,14 @@ def _factor(arguments: Arguments) -> Factor:
     return labelled(codes, labels, ordered=ordered)
 
 
-def need_factor(arguments: Arguments, name: str) -> Factor:
-    value = arguments.vector(name)
+def need_factor(value: Vector, span: Span) -> Factor:
     if isinstance(value, Numbers):
-        raise arguments.error(
-            name,
-            f"{arguments.call.function}() needs a factor, and this is numeric",
-            "Put it inside factor().",
-        )
-    return as_factor(value, arguments.span(name))
+        raise span.error("a factor is needed here, but this is not one", "Put it inside factor().")
+    return as_factor(value, span)
 
 
 def _relevel(arguments: Arguments) -> Factor:
-    x = need_factor(arguments, "x")
+    x = need_factor(arguments.vector("x"), arguments.span("x"))
     if x.ordered:
         raise arguments.error("x", "relevel() is only for factors without an order")
     if not arguments.scope.fitting:
@@ -105,7 +100,7 @@ def _cut(arguments: Arguments) -> Vector:
     if numbered:
         return Numbers(np.where(codes < 0, np.nan, codes + 1), "integer")
     if arguments.given("labels"):
-        labels = [str(level) for level in strings(arguments, "labels")]
+        labels = ["NA" if level is None else level for level in strings(arguments, "labels")]
         if len(labels) != bins:
             raise arguments.error("labels", f"there are {len(labels)} labels for {bins} intervals")
     else:

@@ -1,4 +1,4 @@
-"""The steps of R's model frame: weights and offsets, rows with NA, infinities, unused levels."""
+"""The steps of R's model frame: weights and offsets, rows with NA, infinities, unused levels, coding."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,14 +10,23 @@ import pandas as pd
 from statreport.errors import InputError
 from statreport.formula import limits
 from statreport.formula.arguments import need_numbers
-from statreport.formula.coding import FactorCoding
-from statreport.formula.contrasts import default_contrast, logical_factor
+from statreport.formula.coding import Coding, FactorCoding, code_terms
+from statreport.formula.contrasts import default_contrast, numbered
 from statreport.formula.deparse import label
 from statreport.formula.evaluate import evaluate_variable
 from statreport.formula.parser import parse_expression
 from statreport.formula.scope import Scope
 from statreport.formula.syntax import Name, Node, Span
-from statreport.formula.values import Factor, Numbers, Vector, as_factor, check_levels, is_missing
+from statreport.formula.terms import Terms
+from statreport.formula.values import (
+    Factor,
+    Numbers,
+    Vector,
+    as_factor,
+    check_levels,
+    is_missing,
+    logical_as_factor,
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -100,30 +109,47 @@ def check_finite(variable: Variable, rows: np.ndarray) -> None:
             )
 
 
-def as_predictor(value: Vector) -> Vector:
-    """In a term, a logical is a factor."""
-    logical = isinstance(value, Numbers) and value.kind == "logical" and value.data.ndim == 1
-    return logical_factor(value) if isinstance(value, Numbers) and logical else value
-
-
-def used_levels(variable: Variable, factor: Factor, rows: np.ndarray, scope: Scope) -> Factor:
+def used_levels(
+    variable: Variable, factor: Factor, rows: np.ndarray, scope: Scope, keep_unused: bool = False
+) -> Factor:
     """The factor on the rows used, with only the levels that occur there."""
     taken = replace(factor, codes=factor.codes[rows])
     if isinstance(variable.value, Numbers):
         return taken
-    used = taken.without_unused()
+    used = taken if keep_unused else taken.without_unused()
     if taken.contrast is not None and used is not taken:
         scope.warn(f"contrasts dropped from factor {variable.label} due to missing levels")
     check_levels(len(used.levels), variable.node.span, limits.MODEL_LEVELS, variable.label)
     return as_factor(used, variable.node.span)
 
 
-def factor_coding(variable: Variable, factor: Factor) -> FactorCoding:
+def _factor_coding(variable: Variable, factor: Factor, scope: Scope) -> FactorCoding:
     span = variable.node.span
     if len(factor.levels) < 2:
         raise span.error(
             f'{variable.label} has only one level, "{factor.levels[0]}", in the rows used',
             "A factor needs two or more. Leave it out of the formula.",
         )
+    if factor.contrast is None:
+        scope.reserve_contrast(len(factor.levels), span)
     contrast = factor.contrast or default_contrast(factor, span)
     return FactorCoding(factor.levels, contrast.matrix, contrast.suffixes)
+
+
+def code_variables(
+    variables: list[Variable], terms: Terms, rows: np.ndarray, scope: Scope, keep_unused: bool
+) -> tuple[Coding, dict[str, np.ndarray]]:
+    """The coding, and each variable's numbers or codes for all the rows of the data."""
+    factors, numeric, arrays = {}, {}, {}
+    for variable in variables:
+        name, value = variable.label, logical_as_factor(variable.value)
+        if isinstance(value, Factor):
+            factor = used_levels(variable, value, rows, scope, keep_unused)
+            factors[name] = _factor_coding(variable, factor, scope)
+            # The type that pandas gives codes, which patsy then takes without a copy.
+            arrays[name] = np.zeros(scope.table.rows, dtype=np.int8 if len(factor.levels) < 127 else np.int16)
+            arrays[name][rows] = factor.codes
+        else:
+            numeric[name] = ("",) if value.data.ndim == 1 else value.names or numbered(value.data.shape[1])
+            arrays[name] = value.data
+    return code_terms(terms, factors, numeric), arrays

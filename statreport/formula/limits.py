@@ -9,8 +9,10 @@ TERM_DEGREE = 32
 COLUMNS = 100_000
 CELLS = 1_000_000_000
 MODEL_LEVELS = 5_000
+# A contrast matrix is square, so this is room for four factors of the largest size.
+CONTRAST_CELLS = 4 * MODEL_LEVELS**2
 # A factor may have more levels on the whole table than on the rows that reach the model.
 LEVELS = 50_000
 BASIS_COLUMNS = 200
 # Of the numbers that `:` and `c` make in one formula, beyond ten for each row of the data.
-SEQUENCE_LENGTH = 10_000_000
+SEQUENCE_LENGTH = 1_000_000

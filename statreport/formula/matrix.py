@@ -14,7 +14,7 @@ import patsy
 
 from statreport.formula.coding import CodedTerm, Coding
 
-_TILE_COLUMNS = 13
+_TILE_COLUMNS = 31
 _TILE_CELLS = 100_000
 # Incomplete rows are already dealt with.
 _KEEP_ALL = patsy.NAAction(on_NA="raise", NA_types=[])

@@ -66,7 +66,7 @@ class _Parser:
         if not isinstance(text, str):
             raise InputError(f'a formula is text such as "y ~ x", not {type(text).__name__}')
         self.ahead = tokenize(text)[::-1]
-        self.depth = 0
+        self.depth = self.deepest = 0
 
     @property
     def next(self) -> Token:
@@ -84,11 +84,14 @@ class _Parser:
         return token.span.error(f'unexpected "{token.value}"', _ADVICE.get(token.kind, advice))
 
     def expression(self, lowest: int = 0) -> Node:
+        outer, self.deepest = self.deepest, 0
         self.depth += 1
-        if self.depth > limits.NESTING:
-            raise self.next.span.error(f"the formula is nested more than {limits.NESTING} deep")
+        self.reach(self.depth)
         node = self.operand()
+        left_depth = self.deepest
         while (precedence := _BINARY.get(self.next.kind, -1)) >= lowest:
+            left_depth += 1
+            self.reach(left_depth)
             operands, operators = [node], list[str]()
             while _BINARY.get(self.next.kind) == precedence:
                 if operators and self.next.kind in COMPARISONS:
@@ -98,7 +101,13 @@ class _Parser:
                 operands.append(self.expression(precedence + (operators[-1] != "^")))
             node = Chain(node.span.to(operands[-1].span), tuple(operands), tuple(operators))
         self.depth -= 1
+        self.reach(outer)
         return node
+
+    def reach(self, depth: int) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.NESTING:
+            raise self.next.span.error(f"the formula is nested more than {limits.NESTING} deep, the limit")
 
     def operand(self) -> Node:
         kind, value, span = token = self.ahead.pop()

@@ -29,7 +29,7 @@ class Scope:
         self.warnings: list[str] = []
         self.variable: tuple[str, Node] | None = None
         self._read: dict[str, Vector] = {}
-        self._cells = self._sequences = 0
+        self._cells = self._contrast_cells = self._sequences = 0
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -76,6 +76,13 @@ class Scope:
         self._cells += count * self.table.rows
         if self._cells > limits.CELLS:
             raise span.error(f"the formula's variables would hold over {limits.CELLS:,} numbers, the limit")
+
+    def reserve_contrast(self, levels: int, span: Span) -> None:
+        self._contrast_cells += levels**2
+        if self._contrast_cells > limits.CONTRAST_CELLS:
+            raise span.error(
+                f"the factors' contrasts would hold over {limits.CONTRAST_CELLS:,} numbers, the limit"
+            )
 
     def reserve_sequence(self, length: float, span: Span) -> None:
         limit = limits.SEQUENCE_LENGTH + 10 * self.table.rows

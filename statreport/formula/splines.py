@@ -22,13 +22,16 @@ def _spline(arguments: Arguments) -> Numbers:
     count = len(knots) - degree - 1
     arguments.scope.reserve_columns(count, arguments.call.span)
     mixture = np.eye(count)[:, first:]
+    # Knots at or past an end leave empty pieces there, and the nearest true piece must give the values.
+    low, high = (inner <= ends[0]).sum(), count - (inner >= ends[1]).sum()
+    knots = knots[low : high + degree + 1]
     if natural:
+        if high < count:
+            raise arguments.error("knots", "the knots of ns() must lie below its upper boundary")
         # The combinations with no curvature at either end, in the basis that Householder's QR gives.
-        curvature = BSpline(knots, mixture, degree)(ends, nu=2)
+        curvature = BSpline(knots, mixture[low:high], degree)(ends, nu=2)
         mixture = mixture @ np.linalg.qr(curvature.T, mode="complete").Q[:, 2:]
-    # Knots that repeat the upper end leave empty pieces there, and the last true piece must give its value.
-    spare = int((knots == knots[-1]).sum()) - degree - 1
-    spline = BSpline(knots[: len(knots) - spare], mixture[: count - spare], degree)
+    spline = BSpline(knots, mixture[low:high], degree)
     inside = np.clip(x, *ends)
     values = spline(inside if natural else x)
     outside = np.abs(x - inside) > 0

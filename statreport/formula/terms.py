@@ -25,9 +25,6 @@ class Terms:
     offsets: tuple[str, ...]
     terms: tuple[Term, ...]
     intercept: bool
-    echoes_response: bool = (
-        False  # the response was also a term, which gets no column but still counts in coding
-    )
 
     def source(self, term: Term) -> str:
         """R source for one term. Its label will not do: `k > 6` needs brackets there."""

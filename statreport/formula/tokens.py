@@ -69,6 +69,10 @@ def _unescape(quoted: str, span: Span) -> str:
             code = int(escape[1:].strip("{}"), 16)
         if not 0 < code <= 0x10FFFF or 0xD800 <= code <= 0xDFFF:
             raise span.error(f"\\{escape} is not an escape that R knows", "Write a backslash as \\\\.")
-        return chr(code)
+        # Octal and \x escapes are bytes, and several may make one character.
+        return chr(code + 0xDC00 if escape[0] not in "uU" and code > 0x7F else code)
 
-    return _ESCAPE.sub(character, quoted)
+    try:
+        return _ESCAPE.sub(character, quoted).encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise span.error("this is not valid UTF-8 text", "Type the characters themselves.") from None

@@ -119,6 +119,13 @@ def as_factor(value: Vector, span: Span) -> Factor:
     return labelled(np.append(np.argsort(order), -1)[codes], number_labels(distinct[order], value.kind))
 
 
+def logical_as_factor(value: Vector) -> Vector:
+    """In a term a logical is a factor, and R gives it both levels even where only one occurs."""
+    if isinstance(value, Numbers) and value.kind == "logical" and value.data.ndim == 1:
+        return Factor(np.nan_to_num(value.data, nan=-1).astype(np.int8), ("FALSE", "TRUE"))
+    return value
+
+
 def check_levels(count: int, span: Span, limit: int = limits.LEVELS, name: str = "this") -> None:
     if count > limit:
         raise span.error(
