@@ -39,6 +39,8 @@ class ComponentFacts:
     best: int
     """The number of components with the least cross-validated error."""
     best_rmsep: float
+    best_is_last: bool
+    """It is the most that were tried, and they leave some of the predictors' variance out."""
     fewer: dict[str, Any] | None
     """x_explained and test_mse with one component less."""
     loadings: tuple[Loading, ...]
@@ -72,6 +74,7 @@ def component_facts(model: FittedModel) -> ComponentFacts | None:
         rmsep=table.at[ncomp, "cv_rmsep"],
         best=best,
         best_rmsep=table.at[best, "cv_rmsep"],
+        best_is_last=best == len(table) and table.at[best, "x_explained"] < 1 - 1e-8,
         fewer={"test_mse": None} | plain(table.loc[ncomp - 1]) if ncomp > 1 else None,
         loadings=tuple(_loading(model.fit.loadings.iloc[:, k]) for k in range(min(ncomp, 2))),
     )

@@ -9,7 +9,9 @@ import numpy as np
 
 from statreport.paper.document import Number
 from statreport.paper.facts.named import Named, largest_first, named
+from statreport.paper.figures.boxes import grouping_variable
 from statreport.paper.tables.cells import statistic
+from statreport.study.describe import as_factor
 
 if TYPE_CHECKING:
     from statreport.formula.design import Design
@@ -73,6 +75,16 @@ class Correlations:
 
 
 @dataclass(frozen=True)
+class Boxes:
+    by: str
+    response: str | None = None
+    groups: int = 0
+    lowest: str = ""
+    """The level at which the response's mean is least."""
+    highest: str = ""
+
+
+@dataclass(frozen=True)
 class DataFacts:
     rows: int
     train: int
@@ -87,6 +99,7 @@ class DataFacts:
     shares: tuple[Shares, ...]
     spreads: tuple[Spread, ...]
     correlations: Correlations | None
+    boxes: Boxes | None
 
 
 def data_facts(study: Study) -> DataFacts:
@@ -111,6 +124,7 @@ def data_facts(study: Study) -> DataFacts:
             _spread(name, description) for name in description.responses if name in description.numeric.index
         )[:3],
         correlations=_correlations(description, predictors),
+        boxes=_boxes(study),
     )
 
 
@@ -136,6 +150,19 @@ def _split(study: Study) -> Literal["none", "first", "share", "rule"]:
     if isinstance(study.project.config.data.train, float):
         return "share"
     return "first" if study.data.test.min() == len(study.data.train) == study.data.train.max() + 1 else "rule"
+
+
+def _boxes(study: Study) -> Boxes | None:
+    description, frame, by = study.description, study.data.frame, grouping_variable(study)
+    if by is None:
+        return None
+    response = next((name for name in description.responses if name in description.numeric.index), None)
+    if response is None or by not in description.counts:
+        return Boxes(by)
+    means = frame[response].groupby(as_factor(frame[by])).mean().dropna()
+    if means.nunique() < 2:
+        return Boxes(by)
+    return Boxes(by, response, len(means), str(means.idxmin()), str(means.idxmax()))
 
 
 def _shares(description: Description) -> tuple[Shares, ...]:

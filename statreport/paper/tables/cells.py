@@ -42,10 +42,11 @@ def alike(values: Iterable[float], digits: int) -> list[Number]:
     powers = [math.floor(math.log10(abs(value))) for value in values if value and math.isfinite(value)]
     lowest = min((power for power in powers if 1 - power <= digits + _EXTRA_DECIMALS), default=0)
     decimals = max(digits, 1 - lowest) if lowest < 0 else max(digits - lowest, 0)
+    grouped = any(4 <= power < 9 for power in powers)
     return [
         Number(value, max(digits - 2, 2), "scientific")
         if value and not 10.0 ** (1 - decimals) <= abs(value) < _LONGEST
-        else Number(value, decimals, grouped=abs(value) >= 1e4)
+        else Number(value, decimals, grouped=grouped)
         for value in values
     ]
 
@@ -61,6 +62,10 @@ def statistic(value: float) -> Number:
     if 1000 <= abs(value) < _LONGEST:
         return Number(value, 0, grouped=abs(value) >= 1e4)
     return significant(value, 4 if abs(value) >= 100 else 3)
+
+
+def test_statistic(value: float) -> Number:
+    return Number(value, 2, "scientific" if abs(value) >= 1e6 else "fixed")
 
 
 def information(value: float) -> Number:

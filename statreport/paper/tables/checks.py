@@ -14,7 +14,18 @@ from statreport.paper.facts.contest import Contest, numbered
 from statreport.paper.facts.inference import COUNT_FAMILIES, nested_order, with_intervals
 from statreport.paper.facts.models import cluster_of
 from statreport.paper.naming import INTERCEPT
-from statreport.paper.tables.cells import BLANK, alike, cell, cells, count, fixed, p_cell, statistic, text
+from statreport.paper.tables.cells import (
+    BLANK,
+    alike,
+    cell,
+    cells,
+    count,
+    fixed,
+    p_cell,
+    statistic,
+    test_statistic,
+    text,
+)
 from statreport.paper.tables.estimates import ABSENT, ALIASED, stars_note
 from statreport.paper.tables.maker import Maker, table
 from statreport.paper.tables.models import chosen_terms, coefficients_table
@@ -115,7 +126,12 @@ def _anova(
     def column(name: str) -> list[Cell]:
         if name == "p_value":
             return [p_cell(p, cutoffs) for p in frame[name]]
-        return [count(value) for value in frame[name]] if name.startswith("df") else cells(frame[name], 2)
+        if name == "statistic":
+            return [cell(test_statistic(value)) for value in frame[name]]
+        if name.startswith("df"):
+            return [count(value) for value in frame[name]]
+        # The totals from which the other columns are differences need more digits than those do.
+        return cells(frame[name], 5 if name in ("residual_deviance", "rss", "two_log_lik") else 2)
 
     names = ["chi_squared" if name == "statistic" and "theta" in frame else name for name in frame]
     heads = [

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from statreport.paper.digits import with_decimals
 from statreport.paper.document import Cell, Column, Number, Row, Table
 from statreport.paper.facts.data import Coding
-from statreport.paper.tables.cells import BLANK, alike, cell, count, fixed, p_cell, shortest, text
+from statreport.paper.tables.cells import BLANK, alike, cell, count, fixed, p_cell, text
 from statreport.paper.tables.maker import Maker, table
 
 _MOST_VARIABLES = 100
@@ -152,23 +153,18 @@ def _overview(maker: Maker) -> Table:
 
 
 def _summary(values: np.ndarray) -> list[Cell]:
-    """One variable's figures share their decimals: enough for three digits of its standard deviation."""
-    spread = values[-1] if values[-1] > 0 else abs(values[0])
-    if not np.isfinite(spread) or not spread:
-        return [cell(shortest(value)) for value in values]
-    power = int(np.floor(np.log10(spread)))
-    if power < -4 or np.nanmax(np.abs(values)) >= 1e9:
+    """One variable's figures share their decimals: four digits of its size, and at least two of its spread."""
+    figures = dict(zip(_SUMMARY, np.where(np.isfinite(values), np.abs(values), 0), strict=True))
+    size = max(figures["mean"], figures["sd"]) or 1.0
+    decimals = max(3 - _power(size), 1 - _power(figures["sd"] or size), 0)
+    if decimals > 7 or max(figures.values()) >= 1e9:
         return [cell(Number(value, 2, "scientific") if value else Number(0.0, 0)) for value in values]
-    decimals = max(0, 2 - power)
-    grouped = np.nanmax(np.abs(values)) >= 1e4
-    return [
-        cell(
-            Number(value, 1, "scientific")
-            if value and not round(value, decimals) and decimals
-            else Number(value, decimals, grouped=bool(grouped))
-        )
-        for value in values
-    ]
+    grouped = bool(max(figures.values()) >= 1e4)
+    return [cell(replace(with_decimals(value, decimals), grouped=grouped)) for value in values]
+
+
+def _power(value: float) -> int:
+    return int(np.floor(np.log10(value)))
 
 
 def _correlations(maker: Maker) -> Table:

@@ -18,6 +18,7 @@ from statreport.paper.tables.cells import (
     p_cell,
     shortest,
     stars_for,
+    test_statistic,
     text,
 )
 
@@ -169,7 +170,7 @@ class _Body:
         table = column.coefficients.reindex(terms, columns=["estimate", "std_error", "statistic", "p_value"])
         numbers = alike([*table["estimate"], *table["std_error"]], digits)
         self.errors = [cell(number) for number in numbers[len(terms) :]]
-        self.statistics = [cell(_test_statistic(value)) for value in table["statistic"]]
+        self.statistics = [cell(test_statistic(value)) for value in table["statistic"]]
         self.p_values = [p_cell(p) for p in table["p_value"]]
         self.estimates = [
             ABSENT
@@ -181,10 +182,6 @@ class _Body:
             else cell(number, stars_for(p, cutoffs))
             for term, number, p in zip(terms, numbers, table["p_value"], strict=False)
         ]
-
-
-def _test_statistic(value: float) -> Number:
-    return Number(value, 2, "scientific" if abs(value) >= 1e6 else "fixed")
 
 
 def _bracketed(error: Cell) -> Cell:
