@@ -97,9 +97,11 @@ def _model(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
         yield Quantity("p_values", entry["p_values"])
         keys = _LM_STATISTICS if model.plan.method == "lm" else _STATISTICS
         statistics = {key: entry["statistics"][key] for key in keys if key in entry["statistics"]}
-        yield Quantity(
-            "statistics", statistics, dict.fromkeys(("r_squared", "adj_r_squared", "statistic"), NOISE)
-        )
+        scales = dict.fromkeys(("r_squared", "adj_r_squared", "statistic"), NOISE)
+        if theta := statistics.get("theta"):
+            # Without overdispersion theta has no finite estimate, and it is mean / theta that cancels to zero.
+            scales["theta"] = theta**2 / float(model.train.observed.mean()) * NOISE
+        yield Quantity("statistics", statistics, scales)
         yield from _extras(model, entry, floors)
     if model.penalty:
         yield Quantity("folds", plain(model.fit.foldid[:FIRST]))

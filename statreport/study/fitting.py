@@ -47,7 +47,7 @@ class Fitter:
                 plan.changed(step=None) if original.plan.settings.step else plan, original.fit
             )
         design = original.fit.design if original else self.design(plan)
-        return METHODS[plan.group](Task(plan, design, self._train, self._test_rows(design), self._seed))
+        return METHODS[plan.group](Task(plan, design, self._test_rows(design), self._seed))
 
     def _test_rows(self, design: Design) -> NewRows | None:
         if not len(self._data.test):

@@ -21,7 +21,6 @@ MOST_COMPONENTS = 20
 class Task:
     plan: ModelPlan
     design: Design
-    train: pd.DataFrame
     test: NewRows | None
     seed: int
 
@@ -71,7 +70,7 @@ def _regression(task: Task) -> Estimate:
         from statreport.models.glm_nb import fit_glm_nb
 
         fit = fit_glm_nb(task.design)
-    return report_regression(task.plan, fit.with_data(task.train))
+    return report_regression(task.plan, fit)
 
 
 def report_regression(plan: ModelPlan, fit: Any) -> Estimate:
