@@ -103,6 +103,7 @@ class ProseEngine(Sandbox):
                 "p_is": _p_is,
                 "count": _count,
                 "code": lambda value: Styled("code", (self.slots.plain(self.shown(value)),)),
+                "string": lambda value: self.slots.plain(self.shown(value)),
                 "capital": self._capital,
                 "safe": lambda text: text if isinstance(text, Markup) else Markup(text.translate(MARKS)),
             }

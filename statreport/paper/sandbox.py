@@ -20,6 +20,7 @@ from markupsafe import Markup
 from statreport import templates as built_in
 from statreport.errors import InputError, did_you_mean
 from statreport.paper.allowance import ITEM, LARGEST_BITS, Allowance, Built, Metering
+from statreport.paper.compiled_templates import compiled_once
 from statreport.paper.confined import text_inside
 from statreport.paper.lookup import Unknown, UnknownName, called_method, is_left_out, looked_up
 
@@ -34,8 +35,6 @@ _JINJA_FILTERS = (
 )
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _ARITHMETIC |= {"//": operator.floordiv, "%": operator.mod, "**": operator.pow}
-
-_compiled: dict[tuple[type, str, str], CodeType] = {}
 
 
 def template_roots(relative: str, templates: Path | None) -> list[Path]:
@@ -144,14 +143,12 @@ class Sandbox(SandboxedEnvironment):
         return message
 
     def compile(self, source: Any, name: Any = None, filename: Any = None, *_: Any, **__: Any) -> Any:
-        key = (type(self), source, filename)
-        if key not in _compiled:
+        def afresh() -> CodeType:
             if len(source) > LONGEST_SOURCE or _too_many_tokens(self, source):
                 raise InputError(f"{filename}: too long for one file. Split it into several")
-            if len(_compiled) > 5000:
-                _compiled.clear()
-            _compiled[key] = super().compile(source, name, filename)
-        return _compiled[key]
+            return SandboxedEnvironment.compile(self, source, name, filename)
+
+        return compiled_once(self, source, filename or "", afresh)
 
     def rewrite(self, template: nodes.Template, filename: str) -> None:
         Metering().visit(template)

@@ -5,14 +5,14 @@ import io
 
 from statreport.paper.document import Cell, Inline, Number, Table
 from statreport.paper.numbers import MINUS, spell
-from statreport.paper.plain import plain_text
+from statreport.render.symbols import unformatted
 from statreport.spreadsheet import inert
 
 
 def table_csv(table: Table) -> bytes:
     """Stars get a column of their own, after the column that they mark."""
     starred = {place for row in table.rows for place, cell in enumerate(row.cells) if cell.stars}
-    names = [": ".join(filter(None, map(plain_text, (c.group, c.header)))) for c in table.columns]
+    names = [": ".join(filter(None, map(unformatted, (c.group, c.header)))) for c in table.columns]
     lines = [_with_stars(names, [f"{name} stars" for name in names], starred)]
     above: list[str] = []
     for row in table.rows:
@@ -43,7 +43,7 @@ def _text(cell: Cell) -> str:
 
 def _inline(inline: Inline) -> str:
     if not isinstance(inline, Number):
-        return plain_text([inline])
+        return unformatted((inline,))
     digits, power = spell(inline)
     number = (digits.replace(",", "").replace("∞", "Inf") + (power and "e" + power)).replace(MINUS, "-")
     return inline.prefix + number + inline.suffix

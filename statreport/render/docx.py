@@ -24,7 +24,8 @@ _SEPARATORS = {-1: "separator", 0: "continuationSeparator"}
 # Without its mode, Word opens the file as one from Word 2007.
 _SETTINGS = (
     '<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr><w:compat>'
-    '<w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/>'
+    '<w:compatSetting w:name="compatibilityMode" w:val="15" '
+    'w:uri="http://schemas.microsoft.com/office/word"/>'
     '</w:compat><m:mathPr><m:mathFont m:val="Cambria Math"/><m:dispDef/></m:mathPr>'
     '<w:decimalSymbol w:val="."/>'
 )

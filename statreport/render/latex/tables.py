@@ -14,7 +14,7 @@ from statreport.render.markup.measure import Extent, extent
 
 # A fragment cannot know its page, so it is cut for the small one of LaTeX's article class, whose
 # Computer Modern runs wider than the font that is measured.
-FRAME = Frame(width=390, height=440, type_size=9, padding=0.9, stretch=1.2)
+FRAME = Frame(width=390, height=500, type_size=9, padding=0.9, stretch=1.2)
 _NARROWEST_LINE = 345
 _AMS = re.compile(
     r"\$[^$]*\\(?:begin|operatorname|boldsymbol|mathbb|[dt]frac|binom|[lr][vV]ert|backslash|hat)"
@@ -49,7 +49,7 @@ def _pages(table: Table, part: Part) -> Iterator[Part]:
     start, used = part.rows.start, head
     for index in part.rows:
         height = replace(measured, rows=range(index, index + 1)).height - head
-        if used + height > FRAME.height - notes / 2 and index > start and not table.rows[index].attached:
+        if used + height > FRAME.height - notes and index > start and not table.rows[index].attached:
             yield replace(part, rows=range(start, index))
             start, used = index, head
         used += height
@@ -87,7 +87,8 @@ class _Tabular:
     def lines(self, with_notes: bool) -> Iterator[str]:
         size = self.part.type_size
         width = (sum(self.part.widths) + FRAME.padding * len(self.widths)) * size
-        yield rf"\fontsize{{{size:g}}}{{{1.25 * size:g}}}\selectfont"
+        # Computer Modern comes in whole sizes.
+        yield rf"\fontsize{{{int(size)}}}{{{1.25 * int(size):g}}}\selectfont"
         yield rf"\setlength{{\tabcolsep}}{{{FRAME.padding * size / 2:.1f}pt}}"
         # Centred even if it is wider than the text.
         yield r"\makebox[\linewidth]{%"
@@ -103,7 +104,8 @@ class _Tabular:
         yield r"\end{tabular}}"
         if with_notes and self.table.notes:
             share = min(max(width / _NARROWEST_LINE, 0.6), 1)
-            yield rf"\par\smallskip\parbox{{{share:.2f}\linewidth}}{{\fontsize{{8}}{{10}}\selectfont\raggedright"
+            yield rf"\par\smallskip\parbox{{{share:.2f}\linewidth}}{{%"
+            yield r"\fontsize{8}{10}\selectfont\raggedright"
             yield "\\par\n".join(latex(_breakable(note, 40)) for note in self.table.notes) + "}"
 
     def _points(self, ems: float) -> str:
@@ -119,7 +121,7 @@ class _Tabular:
         beside = (
             max(min(needs.header.width * FRAME.stretch, self.widths[column]) - needs.numbers * 1.1, 0) / 2
         )
-        return rf"r@{{\hspace{{{self._points(max(hanging, 0) * 1.1 + beside + FRAME.padding / 2)}}}}}"
+        return rf"r@{{\hspace{{{self._points(max(hanging, 0) * 1.15 + beside + FRAME.padding)}}}}}"
 
     def _head(self) -> Iterator[str]:
         columns = [self.table.columns[index] for index in self.widths]

@@ -69,7 +69,7 @@ def _inline(inline: Inline) -> str:
             return escaped(inline)
         case Number():
             digits, power = spell(inline)
-            raised = power and rf"${{}}\times10^{{{power.replace('−', '-')}}}$"
+            raised = power and rf"${{\times}}10^{{{power.replace('−', '-')}}}$"
             return escaped(inline.prefix.replace(" ", "\xa0") + digits) + raised + escaped(inline.suffix)
         case Styled():
             return rf"\{_COMMANDS[inline.style]}{{{latex(inline.content)}}}"

@@ -11,7 +11,7 @@ from statreport.render.word.lists import SECTIONS, Lists, indent, numbered
 from statreport.render.word.omml import equation
 from statreport.render.word.package import Package
 from statreport.render.word.pictures import drawing, natural_size, upright
-from statreport.render.word.runs import Look, Runs, run
+from statreport.render.word.runs import SMALL, Look, Runs, run
 from statreport.render.word.tables import KEEP, TableWriter, cell_xml, row_xml, table_xml
 from statreport.render.word.xml_text import paragraph, twips
 
@@ -43,11 +43,11 @@ class Body:
         width, height = map(twips, reversed(self._page) if self._turned else self._page)
         margins = " ".join(f'w:{side}="{twips(_MARGIN)}"' for side in ("top", "right", "bottom", "left"))
         self._sections += 1
+        first_footer = self.package.tie("footer", first=True)
         return (
             f'<w:sectPr><w:headerReference w:type="default" r:id="{self.package.tie("header")}"/>'
             + f'<w:footerReference w:type="default" r:id="{self.package.tie("footer")}"/>'
-            + f'<w:footerReference w:type="first" r:id="{self.package.tie("footer", first=True)}"/>'
-            * (self._sections == 1)
+            + f'<w:footerReference w:type="first" r:id="{first_footer}"/>' * (self._sections == 1)
             + f'<w:pgSz w:w="{width}" w:h="{height}" w:orient="{"landscape" if self._turned else "portrait"}"/>'
             + f'<w:pgMar {margins} w:header="760" w:footer="700" w:gutter="0"/>'
             + "<w:titlePg/>" * (self._sections == 1)
@@ -152,7 +152,7 @@ class Body:
         before, number, after = caption.label.rpartition(block.number or "\0")
         counter = self.runs.counter(type(block).__name__, block, _BOLD) if number else ""
         label = run(before, _BOLD) + counter + run(after + "\u2002" * bool(caption.label), _BOLD)
-        return paragraph("Caption", label + self.runs.of(caption.content), settings)
+        return paragraph("Caption", label + self.runs.of(caption.content, SMALL), settings)
 
     def _notes(self, notes: tuple[d.Inlines, ...], width: float) -> Iterator[str]:
         room = self.frame.height if self._turned else self.frame.width
@@ -160,7 +160,7 @@ class Body:
         for position, note in enumerate(notes, 1):
             above = '<w:spacing w:before="70"/>' * (position == 1)
             settings = KEEP * (position < len(notes)) + above + f'<w:ind w:left="{inset}" w:right="{inset}"/>'
-            yield paragraph("Note", self.runs.of(note), settings)
+            yield paragraph("Note", self.runs.of(note, SMALL), settings)
         yield _GAP
 
     def _table(self, table: d.Table, first: bool) -> Iterator[str]:

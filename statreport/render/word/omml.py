@@ -205,12 +205,8 @@ class _Writer:
     def _matrix(self, rows: list[Element]) -> str:
         widest = max(rows, key=len, default=Element("mtr"))
         columns = (_tag("mc", _set("mcPr", count=1, mcJc=c.get("columnalign", "center"))) for c in widest)
-        lines = (
-            _tag(
-                "mr", *(_tag("e", self.row(list(cell))) for cell in [*row, *[[]] * (len(widest) - len(row))])
-            )
-            for row in rows
-        )
+        filled = ([*row, *[Element("mtd")] * (len(widest) - len(row))] for row in rows)
+        lines = (_tag("mr", *(_tag("e", self.row(list(cell))) for cell in row)) for row in filled)
         return _tag("m", _tag("mPr", _tag("mcs", *columns)), *lines)
 
 

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field
+from typing import Any
 
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.package import OpcPackage
@@ -13,12 +14,12 @@ from statreport.render.word.xml_text import legal, xml_file
 
 @dataclass
 class Package:
-    opc: OpcPackage = field(default_factory=OpcPackage)
+    opc: Any = field(default_factory=OpcPackage)
     _parts: dict[str, Part] = field(default_factory=dict)
     _pictures: dict[bytes, Part] = field(default_factory=dict)
 
     def part(self, kind: str, first: bool = False) -> Part:
-        """The "document", or its "styles", "footnotes", "footer" and so on. The first page has its own footer."""
+        """The "document", or its "styles", "footer" and so on. The first page has its own footer."""
         name = kind + "1" * first
         if name not in self._parts:
             main = kind == "document"

@@ -22,6 +22,7 @@ from statreport.paper.document import (
 from statreport.paper.numbers import spell
 from statreport.paper.plain import plain_text
 from statreport.paper.traversal import all_blocks
+from statreport.render.symbols import as_text
 from statreport.render.word.omml import equation
 from statreport.render.word.package import Package
 from statreport.render.word.xml_text import paragraph, xml
@@ -35,9 +36,12 @@ class Look:
     bold: bool = False
     italic: bool = False
     shift: str = ""
+    small: bool = False
+    """In a table or note, where LibreOffice would set an equation in the size of the body text."""
 
 
 PLAIN = Look()
+SMALL = Look(small=True)
 
 
 def run(text: str, look: Look = PLAIN) -> str:
@@ -125,6 +129,8 @@ class Runs:
             case Styled():
                 return self.of(inline.content, replace(look, shift=inline.style))
             case Math():
+                if look.small and (symbols := as_text(inline.latex)):
+                    return self.of(symbols, replace(look, italic=False))
                 return equation(inline.latex, display=False)
             case Link():
                 return self._link(inline, look)

@@ -6,7 +6,7 @@ from itertools import groupby
 from statreport.paper.document import Cell, Number, Table
 from statreport.render.markup.columns import cell_at
 from statreport.render.markup.fitting import Frame, Part
-from statreport.render.word.runs import Look, Runs, run
+from statreport.render.word.runs import SMALL, Look, Runs, run
 from statreport.render.word.xml_text import paragraph, twips
 
 KEEP = "<w:keepNext/>"
@@ -70,14 +70,14 @@ class TableWriter:
                 widths = [width for _, width in members]
                 # A paragraph's rule stops short of the next group's, where a cell's would run into it.
                 rule = f"<w:pBdr>{_rule('bottom', 3)}</w:pBdr>" * bool(group)
-                text = paragraph(self._style, self.runs.of(group), KEEP + rule + CENTRED)
+                text = paragraph(self._style, self.runs.of(group, SMALL), KEEP + rule + CENTRED)
                 cells += cell_xml(sum(widths), text, f'<w:gridSpan w:val="{len(widths)}"/>{bottom}')
             yield row_xml(cells, header=True)
         settings = f"<w:tcBorders>{_rule('bottom', 4)}</w:tcBorders>{bottom}"
         cells = ""
         for column, width in sized:
             text = paragraph(
-                self._style, self.runs.of(column.header), KEEP + CENTRED * (column.align != "left")
+                self._style, self.runs.of(column.header, SMALL), KEEP + CENTRED * (column.align != "left")
             )
             cells += cell_xml(width, text, settings)
         yield row_xml(cells, header=True)
@@ -93,7 +93,7 @@ class TableWriter:
         cells = ""
         for position, column in enumerate(self.part.columns):
             cell = cell_at(row.cells, column)
-            look = Look(bold=cell.strong)
+            look = Look(bold=cell.strong, small=True)
             text = self.runs.of(cell.content, look) + run(cell.stars, look)
             placed = KEEP * keep + self._alignment(cell, position, index)
             cells += cell_xml(self.widths[position], paragraph(self._style, text, placed), settings)
