@@ -14,7 +14,7 @@ from statreport.paper.document import Figure
 from statreport.paper.figures.distributions import MOST_LEVELS
 from statreport.paper.figures.pens import BAR, TALLEST_MM, TEXT_WIDTH_MM, grid_columns, length_mm
 from statreport.paper.figures.sampling import sample_rows, visible_points
-from statreport.paper.figures.variables import axis_of, closest, finite, values_of, varying
+from statreport.paper.figures.variables import axis_of, closest, closest_note, finite, values_of, varying
 from statreport.paper.figures.voice import Voice
 from statreport.study.describe import as_factor
 
@@ -101,8 +101,12 @@ def box_figures(study: Study, voice: Voice) -> Iterator[Figure]:
     groups = [np.flatnonzero(codes == code) for code in kept]
 
     longest = max(map(length_mm, levels))
-    upright = len(levels) * (longest + 1.5) < 29
-    row_height = 40.0 if upright else 13 + (len(levels) + 0.2) * (3.8 if longest < 66 else 5.6)
+    upright = len(levels) * (longest + 1.5) < 29 or len(levels) * max(longest + 2, 7) < 110 / len(every) - 5
+    row_height = (
+        (37.0 if len(every) > 4 else 42.0)
+        if upright
+        else 13 + (len(levels) + 0.2) * (3.8 if longest < 66 else 5.6)
+    )
     most_columns = 4 if longest < 30 else 3
     names = closest(study, every, min(MOST_VARIABLES, most_columns * max(int(TALLEST_MM / row_height), 1)))
     columns = grid_columns(len(names), most_columns)
@@ -119,13 +123,16 @@ def box_figures(study: Study, voice: Voice) -> Iterator[Figure]:
         else:
             axes = measure, Axis(names=levels, ticks=number % columns == 0)
         panels.append(Panel(marks, *axes, voice.naming.axis(name)))
-    width = min(TEXT_WIDTH_MM, 30 + 45 * columns + (0 if upright else longest))
+    each = max(45.0, 14 + len(levels) * max(longest + 2, 7)) if upright else 45 + longest / columns
+    width = min(TEXT_WIDTH_MM, 30 + each * columns)
     row_height += 3.6 * any(length_mm(panel.title) > 0.6 * width / columns for panel in panels)
     height = min(TALLEST_MM, row_height * math.ceil(len(panels) / columns) + 3 * upright)
 
     notes = [voice.note("boxes.note")]
     if len(every) > len(names):
-        notes.append(voice.note("closest", shown=len(names), count=len(every)))
+        notes.append(closest_note(study, voice, names))
+    elif len(every) < len(study.description.numeric.index.difference([by])) + len(study.description.dates):
+        notes.append(voice.note("boxes.left_out"))
     if len(sizes) > len(levels):
         notes.append(voice.note("boxes.commonest", shown=len(levels), count=len(sizes)))
     yield voice.figure(

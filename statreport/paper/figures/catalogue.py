@@ -44,5 +44,9 @@ def data_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Fi
     return _made(_OF_DATA, study, Voice(wording, naming))
 
 
+def model_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Figure]:
+    return _made(_OF_MODELS, study, Voice(wording, naming))
+
+
 def study_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Figure]:
-    return _made(_OF_DATA + _OF_MODELS, study, Voice(wording, naming))
+    return data_figures(study, wording, naming) | model_figures(study, wording, naming)

@@ -96,7 +96,7 @@ def _panel(say: Callable[[str], str], marks: tuple[Mark, ...], title: str, x: st
     return Panel(marks, Axis(say(x), kind="whole" if x == "row" else "number"), Axis(say(y)), say(title))
 
 
-def _figure(model: FittedModel, voice: Voice) -> Figure | None:
+def _figure(study: Study, model: FittedModel, voice: Voice) -> Figure | None:
     table = model.fit.diagnostics()
     fitted, residual, standardised, ordered, leverage, cook = (
         table[name].to_numpy(dtype=float)
@@ -105,7 +105,7 @@ def _figure(model: FittedModel, voice: Voice) -> Figure | None:
     if np.isfinite(standardised).sum() < 2:
         return None
     drawn = sample_rows(len(table), (fitted, residual, standardised, leverage))
-    rows = _Rows(model.fit.design.rows + 1, drawn, model.plan.method != "lm")
+    rows = _Rows(study.data.train[model.fit.design.rows] + 1, drawn, model.plan.method != "lm")
 
     def say(phrase: str) -> str:
         return voice.text(f"diagnostics.{phrase}", glm=rows.glm)
@@ -156,5 +156,5 @@ def _figure(model: FittedModel, voice: Voice) -> Figure | None:
 
 def diagnostic_figures(study: Study, voice: Voice) -> Iterator[Figure]:
     for model in study.models.values():
-        if model.diagnostics is not None and (figure := _figure(model, voice)):
+        if model.diagnostics is not None and (figure := _figure(study, model, voice)):
             yield figure

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 MOST_FACTORS = 12
 MOST_LEVELS = 40
-_MOST_WHOLE_BARS = 60
 
 
 @dataclass(frozen=True)
@@ -127,15 +126,17 @@ def factor_figures(study: Study, voice: Voice) -> Iterator[Figure]:
 
 
 def histogram(values: np.ndarray, *, whole: bool, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges of at most about `most` bins of a round width, and the finite values in each."""
+    """The edges of at most about `most` bins of a round width, and how many of the values are in each."""
     low, high = float(values.min()), float(values.max())
+    if not whole or high - low > min(most, 2 * len(values)):
+        most = min(most, max(8, int(2 * math.sqrt(len(values)))))
     rough = max((high - low) / most, 1.0 if whole else 1e-13 * abs(high)) or 1.0
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= rough)
-    first = math.floor(low / step)
+    # The nudge keeps a value such as 0.3 in the bin that starts there.
+    first = math.floor(low / step + 1e-9)
     counts = np.zeros(math.floor(high / step + 1e-9) - first + 1)
     for start in range(0, len(values), 1 << 18):
-        # The nudge keeps a value such as 0.3 in the bin that starts there.
         bins = np.floor(values[start : start + (1 << 18)] / step + 1e-9) - first
         counts += np.bincount(bins.astype(np.intp), minlength=len(counts))
     return (first + np.arange(len(counts) + 1)) * step - (0.5 if whole and step == 1 else 0), counts
@@ -149,9 +150,7 @@ def _response_panel(study: Study, voice: Voice, name: str) -> Panel:
     values = finite(values_of(study, name))
     axis = axis_of(study, name, values, voice.naming.axis(name))
     whole = axis.kind == "whole"
-    one_each = whole and np.ptp(values) <= min(_MOST_WHOLE_BARS, 2 * len(values))
-    most = _MOST_WHOLE_BARS if one_each else int(np.clip(2 * math.sqrt(len(values)), 8, 70))
-    edges, counts = histogram(values, whole=whole, most=most)
+    edges, counts = histogram(values, whole=whole, most=70)
     if whole and edges.tolist() == [-0.5, 0.5, 1.5]:
         return _bar_panel(_Bars(axis.label, ("0", "1"), tuple(counts.tolist())), rows, upright=True)
     filled = counts > 0

@@ -15,7 +15,7 @@ from statreport.paper.document import Figure, Number
 from statreport.paper.figures.distributions import histogram
 from statreport.paper.figures.pens import BAR, TEXT_WIDTH_MM, length_mm
 from statreport.paper.figures.sampling import MOST_POINTS, sample_rows
-from statreport.paper.figures.variables import axis_of, closest, finite, values_of, varying
+from statreport.paper.figures.variables import axis_of, closest, closest_note, finite, values_of, varying
 from statreport.paper.figures.voice import Voice
 from statreport.paper.numbers import spell
 
@@ -40,8 +40,10 @@ def _correlation_panel(correlation: float) -> Panel:
     return Panel((Inscription(spell(Number(correlation, 2))[0], 9.5),), _BARE, _BARE, tint=f"#{tint.hex()}")
 
 
-def _diagonal_panel(values: np.ndarray, label: str, x: Axis, label_share: float) -> Panel:
-    edges, counts = histogram(finite(values), whole=x.kind == "whole", most=min(30, len(values)))
+def _diagonal_panel(values: np.ndarray, label: str, x: Axis, cell_mm: float) -> Panel:
+    lines = math.ceil(length_mm(label) / (cell_mm - 1))
+    label_share = min(0.8, (1.8 + 2.7 * lines) / (0.9 * cell_mm))
+    edges, counts = histogram(finite(values), whole=x.kind == "whole", most=30)
     edges = np.clip(edges, *(x.limits or (None, None)))
     heights = counts / counts.max() * (0.97 - label_share)
     bars = Rectangles(edges[:-1], 0 * heights, edges[1:], heights, replace(BAR, width=0, fill="#7fa9cb"))
@@ -53,8 +55,6 @@ def _matrix(study: Study, voice: Voice, sample: dict[str, np.ndarray]) -> Chart:
     side = min(TEXT_WIDTH_MM, 30 + 21.0 * count)
     cell = (side - 10) / count - 1
     labels = [voice.naming.variable(name) for name in names]
-    lines = math.ceil(max(map(length_mm, labels)) / (cell - 1))
-    label_share = min(0.9, (1.8 + 3.0 * lines) / (0.9 * cell))
     axes = []
     for name, values in sample.items():
         low, high = float(finite(values).min()), float(finite(values).max())
@@ -66,7 +66,7 @@ def _matrix(study: Study, voice: Voice, sample: dict[str, np.ndarray]) -> Chart:
         if row > column:
             panels.append(Panel((Cloud(sample[names[column]], sample[names[row]]),), x, y))
         elif row == column:
-            panels.append(_diagonal_panel(values_of(study, names[row]), labels[row], x, label_share))
+            panels.append(_diagonal_panel(values_of(study, names[row]), labels[row], x, cell))
         else:
             panels.append(_correlation_panel(_correlation(study, names[row], names[column])))
     return Chart(tuple(panels), side, 0.88 * side, count, matrix=True)
@@ -90,7 +90,7 @@ def pair_figures(study: Study, voice: Voice) -> Iterator[Figure]:
     else:
         chart, caption, notes = _matrix(study, voice, sample), "pairs.caption", [voice.note("pairs.note")]
     if len(every) > len(names):
-        notes.append(voice.note("closest", shown=len(names), count=len(every)))
+        notes.append(closest_note(study, voice, names))
     if len(every) < len(description.numeric) + len(description.dates):
         notes.append(voice.note("pairs.constant"))
     if any(description.missing[name] for name in names):

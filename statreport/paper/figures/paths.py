@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from statreport.paper.chart import Axis, Chart, Line, Panel, Pen, Rule, Segments
+from statreport.paper.chart import Axis, Chart, Line, Mark, Panel, Pen, Rule, Segments
 from statreport.paper.document import Figure
 from statreport.paper.figures.pens import (
     ALTERNATIVE,
@@ -57,7 +57,7 @@ def _panels(model: FittedModel, voice: Voice, pens: dict[str, Pen]) -> tuple[Pan
     )
 
     along = -np.log(cv.lambdas)
-    errors = (
+    errors: tuple[Mark, ...] = (
         Segments(along, np.asarray(cv.cvlo), along, np.asarray(cv.cvup), Pen("#9a9a9a", 0.5)),
         *rules,
         Line(along, np.asarray(cv.cvm), Pen(VERMILION, 0, symbol="circle", size=2.0)),

@@ -17,11 +17,10 @@ def sample_rows(count: int, columns: Iterable[np.ndarray]) -> np.ndarray:
     for values in columns:
         drawn = values[sample]
         drawn = drawn[np.isfinite(drawn)]
-        for beyond in (values < drawn.min(initial=np.inf), values > drawn.max(initial=-np.inf)):
-            rows = np.flatnonzero(beyond)
-            rows = rows[np.isfinite(values[rows])]
-            distance = np.abs(values[rows] - (drawn[0] if drawn.size else values[rows[:1]]))
-            kept.append(rows[np.argsort(-distance, kind="stable")[:_EXTREMES]])
+        rows = np.flatnonzero((values < drawn.min(initial=np.inf)) | (values > drawn.max(initial=-np.inf)))
+        rows = rows[np.isfinite(values[rows])]
+        rows = rows[np.argsort(values[rows], kind="stable")]
+        kept += [rows[:_EXTREMES], rows[-_EXTREMES:]]
     return np.unique(np.concatenate(kept))
 
 

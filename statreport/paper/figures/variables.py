@@ -11,6 +11,8 @@ from statreport.paper.chart import Axis
 from statreport.paper.figures.sampling import sample_rows
 
 if TYPE_CHECKING:
+    from statreport.paper.document import Inlines
+    from statreport.paper.figures.voice import Voice
     from statreport.study.outcome import Study
 
 
@@ -64,3 +66,8 @@ def closest(study: Study, names: list[str], most: int) -> list[str]:
     strength[strength.index.isin(responses)] = np.inf
     chosen = set(strength.sort_values(ascending=False, kind="stable").index[:most])
     return [name for name in names if name in chosen]
+
+
+def closest_note(study: Study, voice: Voice, names: list[str]) -> Inlines:
+    count = len(study.description.numeric) + len(study.description.dates)
+    return voice.note("closest", shown=len(names), count=count)

@@ -118,7 +118,7 @@ def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
     gap = 2.5 if chart.matrix else 7.0
     least = 0.0 if chart.matrix else 1.0
     left, right = [least] * columns, [least] * columns
-    above, below = [3 * least] * rows, [least] * rows
+    above, below = [4.5 * least] * rows, [least] * rows
     limits = [(limits_of(panel, "x"), limits_of(panel, "y")) for panel in chart.panels]
     frames: list[Frame] = []
     for _ in range(6):
@@ -139,8 +139,8 @@ def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
             names = _line_names(panel, 0.28 * width / columns, y1 - y0)
             frames.append(Frame(panel, x, y, title, names, max(left[column], y.depth)))
             mirrored = replace(x, scale=replace(x.scale, low=x.scale.high, high=x.scale.low))
-            left[column] = max(left[column], y.depth, _overhang(mirrored) - 1)
-            right[column] = max(right[column], _overhang(x) - 1, *(LEADER + name.width for name in names))
+            left[column] = max(left[column], y.depth, _overhang(mirrored) - 0.5)
+            right[column] = max(right[column], _overhang(x) - 0.5, *(LEADER + name.width for name in names))
             above[row] = max(above[row], top_depth(panel) + (title.height + GAP if title.lines else 0))
             below[row] = max(below[row], x.depth)
         if max(now - then for now, then in zip((*left, *right, *above, *below), before, strict=True)) < 0.5:

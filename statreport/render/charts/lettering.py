@@ -48,6 +48,7 @@ class Block:
         return len(self.lines) * self.size * LEADING
 
 
+@lru_cache(maxsize=4096)
 def _tidied(text: str) -> str:
     """On one line, with accents composed and without the characters that only steer layout."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
@@ -86,6 +87,16 @@ def _wrapped(text: str, ems: float, *, split_words: bool) -> list[str]:
     return [line.strip() for line in lines]
 
 
+def _balanced(text: str, block: Block) -> Block:
+    """In as many lines, but of more even length, so that no word is left alone on the last."""
+    for slack in (1.03, 1.1, 1.2, 1.35):
+        ems = slack * width_of(text, 1) / len(block.lines)
+        even = Block(tuple(_wrapped(text, ems, split_words=False)), block.size)
+        if len(even.lines) == len(block.lines) and even.width <= block.width:
+            return even
+    return block
+
+
 def fitted(text: str, size: float, width: float, height: float = 0.0) -> Block:
     """The text wrapped, then made smaller, and as a last resort cut, to fit. It gets one line at least."""
     text = _tidied(text)
@@ -98,7 +109,7 @@ def fitted(text: str, size: float, width: float, height: float = 0.0) -> Block:
         for trial in sizes:
             block = Block(tuple(_wrapped(text, width / trial, split_words=split_words)), trial)
             if block.width <= width and (len(block.lines) == 1 or block.height <= height):
-                return block
+                return _balanced(text, block)
     # Long names tend to differ at their ends, so it is the middle that goes.
     size = sizes[-1]
     room = max(int(height / (size * LEADING)), 1)
