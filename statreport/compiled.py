@@ -31,13 +31,12 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
-def compiled(function: Callable[..., Any], *, reorder_sums: bool = False) -> Any:
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """The function compiled, free of the GIL, and cached in the first folder that can be written.
 
     numba notices a change only in the function's own file, so it may call no compiled code in another.
     """
-    jit = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc"} if reorder_sums else False)
-    dispatcher = jit(function)
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     try:
         dispatcher.enable_caching()
     except RuntimeError:

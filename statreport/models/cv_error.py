@@ -14,7 +14,7 @@ _SMALLEST_PROBABILITY = 1e-5
 
 
 def cv_error(
-    data: Observations, paths: list[Path], family: str, measure: str, grouped: bool
+    data: Observations, paths: list[Path], family: str, measure: str, grouped: bool, prior: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mean error at each lambda of the first path, and its standard error over folds or over rows."""
     assert data.foldid is not None
@@ -36,7 +36,9 @@ def cv_error(
         if measure == "auc":
             y, w = data.y[rows], weights[rows]
             runs = _runs(len(intercepts), _RANKED_CELLS // len(rows))
-            return np.array([[auc(y, p, w) for run in runs for p in predicted(rows, run)]]), weight
+            areas = [auc(y, p, w) for run in runs for p in predicted(rows, run)]
+            # For this measure alone, a row of counts adds to its fold's weight as a single row does.
+            return np.array([areas]), np.array([len(rows) if prior is None else prior[rows].sum()])
         if family == "gaussian" and measure != "mae" and data.tall:
             total = data.roots.squared_errors(data.roots.held_out(fold), intercepts, path.all_slopes(slopes))
         else:

@@ -164,7 +164,7 @@ def fit_cv_glmnet(
         notes.append("Option grouped=FALSE enforced in cv.glmnet, since < 3 observations per fold")
     paths = trace_paths(data, settings)
     fit = Glmnet.of(design, request, paths[0])
-    cvm, cvsd = cv_error(data, paths, settings.family, measure, grouped=rows_per_fold >= 3)
+    cvm, cvsd = cv_error(data, paths, settings.family, measure, rows_per_fold >= 3, design.weights)
     known = ~np.isnan(cvsd)
     if not known.any():
         raise InputError(f"type_measure: the {measure} is undefined on these folds. Give other folds.")

@@ -5,6 +5,7 @@ when it stops. Friedman, Hastie and Tibshirani (2010) give the method, and Tibsh
 the strong rule. `x` holds one variable a row; it is centred and scaled as it is read, never copied.
 """
 
+import math
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,18 +14,24 @@ import numpy as np
 from statreport.compiled import compiled
 
 GAUSSIAN, BINOMIAL, POISSON = range(3)
-FINISHED, OUT_OF_PASSES = range(2)
 
 # The defaults of glmnet.control.
 INFINITE_LAMBDA = 9.9e35
 _SMALLEST_PROBABILITY = 1e-9
 _LARGEST_LOGIT = np.log(1 / _SMALLEST_PROBABILITY - 1)
-_LARGEST_EXPONENT = np.log(np.finfo(float).max / 10)
+_LARGEST_EXPONENT = 707.0
 _FEWEST_LAMBDAS = 5
 _SATURATED = 0.999
 _STALLED = 1e-5
 
-summing = partial(compiled, reorder_sums=True)
+_STALE = -1.0
+_EXP_SERIES = np.array([1 / math.factorial(k) for k in range(13, -1, -1)])
+_ATANH_SERIES = 1 / np.arange(31, 0, -2)
+
+# Sums may be taken in any order, which lets the processor add several rows at a time.
+summing = partial(compiled, fastmath={"reassoc", "contract"})
+inner = partial(summing, no_cpython_wrapper=True)
+inlined = partial(inner, forceinline=True)
 
 
 class Problem(NamedTuple):
@@ -58,7 +65,7 @@ class State(NamedTuple):
     active: np.ndarray
     """Columns in order of first entry."""
     counts: np.ndarray
-    """The number of active columns, and of sweeps so far."""
+    """The number of active columns, of sweeps so far, and of active sweeps."""
     residuals: np.ndarray
     """Multiplied by the working weights."""
     working: np.ndarray
@@ -69,9 +76,11 @@ def starting_state(p: int, n: int) -> State:
     flags, order, counts = (
         np.zeros((2, p), dtype=bool),
         np.zeros(p, dtype=np.int64),
-        np.zeros(2, dtype=np.int64),
+        np.zeros(3, dtype=np.int64),
     )
-    return State(np.zeros(p + 1), np.zeros(p + 1), np.zeros(p), *flags, order, counts, *np.zeros((3, n)))
+    return State(
+        np.zeros(p + 1), np.full(p + 1, _STALE), np.zeros(p), *flags, order, counts, *np.zeros((3, n))
+    )
 
 
 @summing
@@ -85,7 +94,7 @@ def column_moments(x: Any, weights: Any, means: Any, variances: Any) -> None:
         variances[j] = _square(x, j, means[j], weights)
 
 
-@summing
+@inlined
 def _product(x: Any, j: int, center: float, other: Any) -> float:
     total = 0.0
     for i in range(len(other)):
@@ -93,7 +102,7 @@ def _product(x: Any, j: int, center: float, other: Any) -> float:
     return total
 
 
-@summing
+@inner
 def _square(x: Any, j: int, center: float, weights: Any) -> float:
     total = 0.0
     for i in range(len(weights)):
@@ -101,174 +110,193 @@ def _square(x: Any, j: int, center: float, weights: Any) -> float:
     return total
 
 
-@summing
-def _total(values: Any) -> float:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-    return total
+@inlined
+def _exp(value: float) -> float:
+    """Unlike the C library's, this runs on several rows at a time, and is some thirty times as fast."""
+    power = np.floor(value * (1 / np.log(2)) + 0.5)
+    rest, total = value - power * np.log(2), 0.0
+    for k in range(len(_EXP_SERIES)):
+        total = total * rest + _EXP_SERIES[k]
+    return total * np.int64((np.int32(power) + 1023) << 52).view(np.float64)
 
 
-@compiled
+@inlined
+def _log_1_plus_exp(value: float) -> float:
+    small = _exp(-abs(value))
+    ratio, total = small / (2 + small), 0.0
+    for k in range(len(_ATANH_SERIES)):
+        total = total * (ratio * ratio) + _ATANH_SERIES[k]
+    return max(value, 0.0) + 2 * ratio * total
+
+
+@inner
 def _sweep(problem: Any, state: Any, full: bool, lambda_: float) -> float:
     """Updates each coordinate once. Returns the largest step, squared and weighted by its curvature."""
-    x, beta, residuals, working = problem.x, state.beta, state.residuals, state.working
-    state.counts[1] += 1
-    largest = 0.0
+    x, largest = problem.x, 0.0
+    beta, curvature, residuals, working = state.beta, state.curvature, state.residuals, state.working
     for position in range(len(x) if full else state.counts[0]):
         j = position if full else state.active[position]
         if not state.strong[j]:
             continue
-        center, curvature, penalty = problem.center[j], state.curvature[j], problem.penalty[j] * lambda_
-        pull = _product(x, j, center, residuals) / problem.scale[j] + curvature * beta[j]
-        excess = abs(pull) - penalty * problem.alpha
-        new = np.copysign(excess, pull) / (curvature + penalty * (1 - problem.alpha)) if excess > 0 else 0.0
-        step = new - beta[j]
-        if step == 0:
+        center, scale, penalty = problem.center[j], problem.scale[j], problem.penalty[j] * lambda_
+        pull = _product(x, j, center, residuals) / scale
+        if beta[j] == 0 and abs(pull) <= penalty * problem.alpha:
             continue
+        if curvature[j] == _STALE:
+            curvature[j] = _square(x, j, center, working) / scale**2
+        pull += curvature[j] * beta[j]
+        excess = max(abs(pull) - penalty * problem.alpha, 0.0)
+        new = np.copysign(excess, pull) / (curvature[j] + penalty * (1 - problem.alpha)) if excess else 0.0
+        step, beta[j] = new - beta[j], new
+        largest = max(largest, curvature[j] * step**2)
+        step /= scale
+        for i in range(len(residuals)):
+            residuals[i] -= step * working[i] * (x[j, i] - center)
         if not state.entered[j]:
             state.entered[j] = True
             state.active[state.counts[0]] = j
             state.counts[0] += 1
-        beta[j] = new
-        largest = max(largest, curvature * step**2)
-        step /= problem.scale[j]
-        for i in range(len(residuals)):
-            residuals[i] -= step * working[i] * (x[j, i] - center)
     if problem.intercept:
-        step = _total(residuals) / state.curvature[-1]
+        step = 0.0
+        for i in range(len(residuals)):
+            step += residuals[i]
+        step /= curvature[-1]
         beta[-1] += step
-        largest = max(largest, state.curvature[-1] * step**2)
+        largest = max(largest, curvature[-1] * step**2)
         for i in range(len(residuals)):
             residuals[i] -= step * working[i]
     return largest
 
 
-@compiled
+@inner
 def _reweigh(problem: Any, state: Any) -> None:
     """The quadratic approximation to the likelihood at the present coefficients."""
-    x, eta, weights = problem.x, state.eta, problem.weights
+    x, y, weights, offset = problem.x, problem.y, problem.weights, problem.offset
+    eta, working, residuals, intercept = state.eta, state.working, state.residuals, state.beta[-1]
     for i in range(len(eta)):
-        eta[i] = state.beta[-1] + problem.offset[i]
+        eta[i] = intercept + offset[i]
     for position in range(state.counts[0]):
         j = state.active[position]
         slope, center = state.beta[j] / problem.scale[j], problem.center[j]
         if slope != 0:
             for i in range(len(eta)):
                 eta[i] += slope * (x[j, i] - center)
+    total, poisson = 0.0, problem.family == POISSON
     for i in range(len(eta)):
-        if problem.family == POISSON:
-            mean = variance = np.exp(min(max(eta[i], -_LARGEST_EXPONENT), _LARGEST_EXPONENT))
-        else:
-            mean = 1 / (1 + np.exp(-eta[i])) if abs(eta[i]) <= _LARGEST_LOGIT else 1.0 * (eta[i] > 0)
+        mean = variance = _exp(min(max(eta[i], -_LARGEST_EXPONENT), _LARGEST_EXPONENT))
+        if not poisson:
+            mean = mean / (1 + mean) if abs(eta[i]) <= _LARGEST_LOGIT else 1.0 * (eta[i] > 0)
             variance = mean * (1 - mean)
-        state.working[i] = weights[i] * variance
-        state.residuals[i] = weights[i] * (problem.y[i] - mean)
-    state.curvature[-1] = _total(state.working)
+        working[i], residuals[i] = weights[i] * variance, weights[i] * (y[i] - mean)
+        total += working[i]
+    state.curvature[-1] = total
 
 
-@compiled
+@inner
 def _loss(problem: Any, state: Any) -> float:
     """The mean squared error, or else the mean negative log likelihood."""
-    total = 0.0
-    for i in range(len(problem.y)):
-        weight = problem.weights[i]
-        if weight == 0:
-            continue
-        if problem.family == GAUSSIAN:
-            total += state.residuals[i] ** 2 / weight
-        elif problem.family == POISSON:
-            total += state.working[i] - weight * problem.y[i] * state.eta[i]
-        else:
-            eta = min(max(state.eta[i], -_LARGEST_LOGIT), _LARGEST_LOGIT)
-            total += weight * (np.log1p(np.exp(eta)) - problem.y[i] * eta)
+    y, weights, eta, total = problem.y, problem.weights, state.eta, 0.0
+    if problem.family == BINOMIAL:
+        for i in range(len(y)):
+            logit = min(max(eta[i], -_LARGEST_LOGIT), _LARGEST_LOGIT)
+            total += weights[i] * (_log_1_plus_exp(logit) - y[i] * logit)
+    elif problem.family == POISSON:
+        for i in range(len(y)):
+            total += state.working[i] - weights[i] * y[i] * eta[i]
+    else:
+        for i in range(len(y)):
+            total += state.residuals[i] ** 2 / weights[i] if weights[i] else 0.0
     return total
 
 
-@compiled
-def _gradient(problem: Any, state: Any, j: int) -> float:
-    return abs(_product(problem.x, j, problem.center[j], state.residuals)) / problem.scale[j]
+@inner
+def _measure_gradients(problem: Any, state: Any, of_strong: bool) -> None:
+    x, center, scale, residuals = problem.x, problem.center, problem.scale, state.residuals
+    for j in range(len(x)):
+        if scale[j] > 0 and state.strong[j] == of_strong:
+            state.gradient[j] = abs(_product(x, j, center[j], residuals)) / scale[j]
 
 
-@compiled
-def _widen(problem: Any, state: Any, bar: float, refresh: bool) -> bool:
+@inner
+def _widen(problem: Any, state: Any, bar: float) -> bool:
     """Adds to the strong set each column whose gradient passes the bar. Returns whether any did."""
     grew = False
     for j in range(len(problem.x)):
-        if state.strong[j] or problem.scale[j] == 0:
-            continue
-        if refresh:
-            state.gradient[j] = _gradient(problem, state, j)
-        if state.gradient[j] > bar * problem.penalty[j]:
+        if not state.strong[j] and problem.scale[j] > 0 and state.gradient[j] > bar * problem.penalty[j]:
             state.strong[j] = grew = True
     return grew
 
 
+@inner
+def _descend(problem: Any, state: Any, lambda_: float, tolerance: float) -> bool:
+    """Moves from the last lambda's solution to this one's. Returns False if the sweeps ran out."""
+    beta, curvature, counts = state.beta, state.curvature, state.counts
+    gaussian, before = problem.family == GAUSSIAN, np.empty(len(beta))
+    # Once any active sweep has run, a gaussian lambda starts with active sweeps.
+    full = not (gaussian and counts[2])
+    while True:
+        for j in range(len(beta)):
+            before[j] = beta[j]
+        while True:
+            settled = _sweep(problem, state, full, lambda_) < tolerance
+            counts[1] += 1
+            counts[2] += not full
+            if counts[1] > problem.maxit and (not settled or (full and problem.screen)):
+                return False
+            if settled and full:
+                break
+            full = settled
+        if not gaussian:
+            _reweigh(problem, state)
+            if problem.family == BINOMIAL and curvature[-1] <= _SMALLEST_PROBABILITY:
+                return True
+            moved = curvature[-1] * (beta[-1] - before[-1]) ** 2
+            for j in range(len(beta) - 1):
+                moved, curvature[j] = max(moved, curvature[j] * (beta[j] - before[j]) ** 2), _STALE
+            if moved >= tolerance:
+                continue
+        _measure_gradients(problem, state, np.bool_(False))
+        if not _widen(problem, state, problem.alpha * lambda_):
+            return True
+
+
 @compiled
 def follow_path(
-    problem: Any, state: Any, lambdas: Any, automatic: bool, saturated: float, betas: Any, losses: Any
-) -> tuple[int, int, float]:
-    """Fills a row of `betas` and a loss for each lambda. Returns how many, why it ended, and the null loss.
+    problem: Any, state: Any, lambdas: Any, automatic: bool, saturated: float, betas: Any, explained: Any
+) -> tuple[int, bool, float]:
+    """Fills in coefficients and the share of deviance explained, lambda by lambda.
 
+    Returns how many lambdas were solved, whether the sweeps sufficed, and the null model's loss.
     An automatic grid comes as shares of the largest lambda, and is scaled in place once that is known.
     """
-    x, beta, curvature = problem.x, state.beta, state.curvature
-    gaussian = problem.family == GAUSSIAN
-    if not gaussian:
+    if problem.family != GAUSSIAN:
         _reweigh(problem, state)
-    null_loss = _loss(problem, state) - saturated
-    tolerance = problem.tolerance * null_loss
-    _widen(problem, state, np.inf, automatic or not automatic)
-    before = np.empty(len(beta))
-    previous, warm = 0.0, False
+    null_loss, previous = _loss(problem, state) - saturated, 0.0
+    _measure_gradients(problem, state, np.bool_(False))
     for m in range(len(lambdas)):
         if automatic and m == 1:
+            # A screened ridge path has every column strong from the start, so R takes its largest
+            # lambda from gradients that date from before the unpenalised columns were fitted.
+            _measure_gradients(problem, state, not problem.screen)
             previous = 0.0
-            for j in range(len(x)):
-                if problem.scale[j] > 0 and problem.penalty[j] > 0:
-                    # A screened ridge path has every column strong from the start, so in R its
-                    # gradients date from before the unpenalised columns were fitted.
-                    if not problem.screen:
-                        state.gradient[j] = _gradient(problem, state, j)
+            for j in range(len(problem.x)):
+                if problem.penalty[j] > 0:
                     previous = max(previous, state.gradient[j] / problem.penalty[j])
             previous /= max(problem.alpha, 1e-3)
             for k in range(1, len(lambdas)):
                 lambdas[k] *= previous
-        lambda_ = lambdas[m]
-        _widen(problem, state, problem.alpha * (2 * lambda_ - previous), m < 0)
-        previous = lambda_
-        full = not (gaussian and warm)
-        while True:
-            for j in range(len(beta)):
-                before[j] = beta[j]
-                if not gaussian and j < len(x) and state.strong[j]:
-                    curvature[j] = _square(x, j, problem.center[j], state.working) / problem.scale[j] ** 2
-            while True:
-                settled = _sweep(problem, state, full, lambda_) < tolerance
-                if settled and full:
-                    break
-                if not settled and state.counts[1] > problem.maxit:
-                    return m, OUT_OF_PASSES, null_loss
-                full, warm = settled, True
-            if not gaussian:
-                _reweigh(problem, state)
-                if problem.family == BINOMIAL and curvature[-1] <= _SMALLEST_PROBABILITY:
-                    break
-                moved = 0.0
-                for j in range(len(beta)):
-                    moved = max(moved, curvature[j] * (beta[j] - before[j]) ** 2)
-                if moved >= tolerance:
-                    continue
-            if not _widen(problem, state, problem.alpha * lambda_, m >= 0):
-                break
-        for j in range(len(beta)):
-            betas[m, j] = beta[j]
-        losses[m] = 1 - (_loss(problem, state) - saturated) / null_loss
+        _widen(problem, state, problem.alpha * (2 * lambdas[m] - previous))
+        previous = lambdas[m]
+        if not _descend(problem, state, lambdas[m], problem.tolerance * null_loss):
+            return m, False, null_loss
+        for j in range(len(state.beta)):
+            betas[m, j] = state.beta[j]
+        explained[m] = share = 1 - (_loss(problem, state) - saturated) / null_loss
         if automatic and m + 1 >= _FEWEST_LAMBDAS:
             if problem.family == POISSON:
-                stalled = losses[m] - losses[m - 4] < 10 * _STALLED * losses[m]
+                stalled = share - explained[m - 4] < 10 * _STALLED * share
             else:
-                stalled = losses[m] - losses[m - 1] < _STALLED * (losses[m] if gaussian else 1)
-            if stalled or losses[m] > _SATURATED:
-                return m + 1, FINISHED, null_loss
-    return len(lambdas), FINISHED, null_loss
+                stalled = share - explained[m - 1] < _STALLED * (share if problem.family == GAUSSIAN else 1)
+            if stalled or share > _SATURATED:
+                return m + 1, True, null_loss
+    return len(lambdas), True, null_loss

@@ -192,8 +192,6 @@ def _solve(data: _Training, settings: Settings, fold: int) -> Path:
     saturated = 0.0
     if gaussian:
         state.working[:], state.residuals[:] = data.weights, data.weights * y
-        squares = data.variances if settings.intercept else data.variances + data.means**2
-        np.divide(squares, scale**2, out=state.curvature[:-1], where=used)
     else:
         state.beta[-1], saturated = _null_model(data, settings, where)
     if settings.lambdas is None:
@@ -205,11 +203,11 @@ def _solve(data: _Training, settings: Settings, fold: int) -> Path:
     else:
         lambdas = settings.lambdas / y_scale
     betas, ratios = np.empty((len(lambdas), p + 1)), np.empty(len(lambdas))
-    count, ending, null_loss = descent.follow_path(
+    count, converged, null_loss = descent.follow_path(
         problem, state, lambdas, settings.lambdas is None, saturated, betas, ratios
     )
     warnings: tuple[str, ...] = ()
-    if ending == descent.OUT_OF_PASSES:
+    if not converged:
         warnings = (
             f"from glmnet C++ code (error code -{count + 1}); Convergence for {count + 1}th lambda value "
             f"not reached after maxit={settings.maxit} iterations; solutions for larger lambdas returned",

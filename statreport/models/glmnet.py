@@ -112,7 +112,11 @@ class Glmnet(Model):
             names = list(self.beta.columns)
         else:
             names = [heading] if heading else [f"s={text}" for text in format_numbers(table.columns)]
-        return Printed.of_lines(sparse_lines(table.index, names, table.to_numpy().T.tolist()))
+        cells = np.where(table == 0, np.array(None), table)
+        if not len(self.path.columns):
+            # Where no predictor ever enters, R stores the first one's zero all the same.
+            cells[1] = 0.0
+        return Printed.of_lines(sparse_lines(table.index, names, cells.T.tolist()))
 
     def call_lines(self, function: str) -> list[str]:
         arguments = f'{self.design.formula}, family = "{self.family}", alpha = {self.alpha:g}'

@@ -88,14 +88,16 @@ def fit_mvr(
         warnings.append(f"`ncomp' reduced to {most} due to cross-validation")
     count, nsegments = int(min(ncomp or most, most)), _segment_count(n, validation, segments)
     roots = Roots(design.predictors, y, None, _segments(n, nsegments, seed))
-    everything = roots.everything()
+    # A few PLS components of many predictors cost less than their cross-products would.
+    condense = method == "pcr" or p < 30 * count or nsegments > 30
+    everything = roots.everything() if condense else roots.stacked
     wholes: list[_Whole] = []
     # By segment: the squared errors on the rows held out, and on all rows.
     held_out, overall = np.zeros((2, nsegments + 1, count))
     sizes = np.zeros(nsegments + 1)
 
     def fit_batch(folds: range) -> bool:
-        samples = roots.training(folds)
+        samples = roots.training(folds, condense=condense)
         sd = np.sqrt(samples.squares[:, :-1] / (np.rint(samples.weight[:, None]) - 1))
         # R gives NaN when a scaled column is constant in a training set. Here it just takes no part.
         scales = np.where(sd > 0, sd, 1) if scale else np.ones_like(sd)

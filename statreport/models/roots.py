@@ -15,7 +15,7 @@ import numpy as np
 from statreport.models.cores import on_cores
 
 _BLOCK_CELLS = 1 << 20
-_BATCH_CELLS = 1 << 18
+_BATCH_CELLS = 1 << 19
 # Cholesky loses about eps / (1 - R²) of a variable that the earlier ones nearly explain.
 _SMALLEST_PIVOT = 1e-5
 # Centring a constant leaves rounding errors of up to about this share of its size.
@@ -83,8 +83,8 @@ class Roots:
     def batches(self) -> list[range]:
         """The folds from 0 on, in runs small enough to train on together."""
         count, width = self.nfolds + 1, self.stacked.shape[1] / max(self.nfolds, 1)
-        step = count
-        while step > 1 and step * self.size * (self.size + step * width) > _BATCH_CELLS:
+        step, outside = count, min(self.size, self.stacked.shape[1])
+        while step > 1 and step * self.size * (outside + step * width) > _BATCH_CELLS:
             step //= 2
         return [range(start, min(start + step, count)) for start in range(0, count, step)]
 
@@ -94,16 +94,18 @@ class Roots:
     def held_out(self, fold: int) -> np.ndarray:
         return self.stacked[:, self._bounds[fold] : self._bounds[fold + 1]]
 
-    def training(self, folds: range) -> Samples:
+    def training(self, folds: range, *, condense: bool = True) -> Samples:
         """For each of the folds, the data without it."""
         bounds = self._bounds[folds.start : folds.stop + 1]
         first, last = bounds[0], bounds[-1]
-        roots = _condensed(np.hstack([self.stacked[:, :first], self.stacked[:, last:]]))[None]
+        roots = np.hstack([self.stacked[:, :first], self.stacked[:, last:]])[None]
         if len(folds) > 1:
             position = np.arange(first, last)
             kept = (position < bounds[:-1, None]) | (position >= bounds[1:, None])
             inside = self.stacked[:, first:last] * kept[:, None]
-            roots = _condensed(np.concatenate([roots.repeat(len(folds), axis=0), inside], axis=2))
+            roots = np.concatenate([_condensed(roots).repeat(len(folds), axis=0), inside], axis=2)
+        if condense:
+            roots = _condensed(roots)
         ones, centred = roots[:, :1], roots[:, 1:]
         weight = np.einsum("kij,kij->k", ones, ones)
         means = (centred @ ones.swapaxes(1, 2))[..., 0] / weight[:, None]

@@ -20,18 +20,14 @@ def number_matrix_lines(
 
 
 def sparse_lines(
-    row_names: Sequence[str], column_names: Sequence[str], columns: Sequence[Sequence[float]]
+    row_names: Sequence[str], column_names: Sequence[str], columns: Sequence[Sequence[float | None]]
 ) -> list[str]:
     title = f'{len(row_names)} x {len(columns)} sparse Matrix of class "dgCMatrix"'
     return [title, *matrix_lines(row_names, column_names, [_cells(column) for column in columns])]
 
 
-def _cells(values: Sequence[float]) -> list[str]:
-    """A zero is a dot, under the decimal point of the others."""
-    texts = format_numbers(values)
-    width = len(texts[0])
-    point = (
-        texts[0].find(".") if "." in texts[0] else texts[0].find("e") - 1 if "e" in texts[0] else width - 1
-    )
-    dot = (" " * point + ".").ljust(width)
-    return [text if value else dot for text, value in zip(texts, values, strict=True)]
+def _cells(values: Sequence[float | None]) -> list[str]:
+    """None, a zero that is not stored, is a dot under the units of the others."""
+    texts = format_numbers(value or 0 for value in values)
+    dot = ".".rjust(len(texts[0].partition("e")[0].partition(".")[0])).ljust(len(texts[0]))
+    return [dot if value is None else text for text, value in zip(texts, values, strict=True)]
