@@ -94,6 +94,11 @@ class Naming:
         """The name as a heading: "Linear regression"."""
         return self._model(name, "title")
 
+    def has_own_name(self, name: str) -> bool:
+        """It has a label, or shares its method with another model, and so is not named for that method."""
+        plan = (self._fitted.get(name) or self.study.skipped[name]).plan
+        return bool(plan.settings.label) or self._kinds[self.kind(name)] > 1
+
     def kind(self, name: str) -> str:
         if name in self.study.skipped:
             return model_kind(self.study.skipped[name].plan)
@@ -115,13 +120,11 @@ class Naming:
                 vcov=plan.settings.vcov or "",
                 criterion=plan.settings.step or "",
             )
-        if label := self._text(plan.settings.label):
-            return self.wording.text(f"words.names.labelled.{form}", label=label)
-        kind = self.kind(name)
-        # Two models of one kind can be told apart only by their names in the config.
-        if self._kinds[kind] > 1:
-            return self.wording.text(f"words.names.labelled.{form}", label=name)
-        return self.wording.text(f"words.models.{kind}.{form}")
+        if self.has_own_name(name):
+            return self.wording.text(
+                f"words.names.labelled.{form}", label=self._text(plan.settings.label) or name
+            )
+        return self.wording.text(f"words.models.{self.kind(name)}.{form}")
 
     def _settings(self, column: str) -> Variable:
         return self._variables.get(column) or self._variables.get(column.casefold()) or _UNSET

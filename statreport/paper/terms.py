@@ -2,28 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from statreport.errors import did_you_mean
 from statreport.paper.naming import INTERCEPT
 
 if TYPE_CHECKING:
+    from statreport.formula.design import Design
     from statreport.study.outcome import Study
 
 
 def shown_terms(study: Study, terms: Iterable[str]) -> list[str]:
-    """`keep` also gives the order. A name stands for one coefficient, or for all those of a term."""
     paper = study.project.config.paper
     if paper.keep is None and not paper.drop:
         return list(terms)
-    aliases = _aliases(study)
-    left = [term for term in terms if aliases.get(term, {term}).isdisjoint(paper.drop)]
-    if paper.keep is None:
+    return chosen_terms(terms, _aliases(study), paper.keep, paper.drop)
+
+
+def chosen_terms(
+    terms: Iterable[str], aliases: dict[str, set[str]], keep: Sequence[str] | None, drop: Sequence[str]
+) -> list[str]:
+    """`keep` also gives the order."""
+    left = [term for term in terms if aliases.get(term, {term}).isdisjoint(drop)]
+    if keep is None:
         return left
-    return list(
-        dict.fromkeys(term for name in paper.keep for term in left if name in aliases.get(term, {term}))
-    )
+    return list(dict.fromkeys(term for name in keep for term in left if name in aliases.get(term, {term})))
+
+
+def term_aliases(designs: Iterable[Design]) -> dict[str, set[str]]:
+    """The names that pick each coefficient: its own, and that of its term."""
+    aliases: dict[str, set[str]] = {}
+    for design in {id(design): design for design in designs}.values():
+        for column, term in zip(design.columns, design.assign, strict=True):
+            names = {column, design.term_labels[term - 1] if term else column}
+            aliases.setdefault(column, set()).update(names, (name.replace("`", "") for name in names))
+    return aliases
 
 
 def unknown_terms(study: Study) -> Iterator[tuple[str, str]]:
@@ -45,9 +59,4 @@ def unknown_terms(study: Study) -> Iterator[tuple[str, str]]:
 
 
 def _aliases(study: Study) -> dict[str, set[str]]:
-    aliases: dict[str, set[str]] = {}
-    for design in {id(model.fit.design): model.fit.design for model in study.models.values()}.values():
-        for column, term in zip(design.columns, design.assign, strict=True):
-            names = {column, design.term_labels[term - 1] if term else column}
-            aliases.setdefault(column, set()).update(names, (name.replace("`", "") for name in names))
-    return aliases
+    return term_aliases(model.fit.design for model in study.models.values())

@@ -28,15 +28,17 @@ def template_context(
     def present(key: str) -> list[str]:
         return [key] if key in sections else exhibits.shown(key)
 
-    def see(*keys: str) -> Inlines:
+    def see(*keys: str, exact: bool = False) -> Inlines:
         """A pointer in brackets to those of the keys that the paper shows; nothing if it shows none."""
         parts: list[Inline] = []
-        for target in dict.fromkeys(found for key in keys for found in present(key)):
+        for target in dict.fromkeys(
+            found for key in keys for found in present(key) if found == key or not exact
+        ):
             parts += [wording.text("words.see.between" if parts else "words.see.open"), Reference(target)]
         return (*parts, wording.text("words.see.close")) if parts else ()
 
-    def of_model(name_of: Callable[[str], str]) -> Callable[[Any], Any]:
-        def checked(name: str) -> str:
+    def of_model(name_of: Callable[[str], Any]) -> Callable[[Any], Any]:
+        def checked(name: str) -> Any:
             if name not in models:
                 raise InputError(f'no model "{name}"{did_you_mean(name, models)}')
             return name_of(name)
@@ -50,6 +52,7 @@ def template_context(
         "term": _for_each(naming.term),
         "model": of_model(naming.model_phrase),
         "heading": of_model(naming.model_title),
+        "has_own_name": of_model(naming.has_own_name),
         "method": _for_each(lambda kind: wording.text(f"words.models.{kind}.method")),
         "measure": _for_each(lambda name: wording.text(f"words.measures.{name}")),
         "check": _for_each(lambda name: wording.text(f"words.checks.{name}")),
@@ -62,7 +65,7 @@ def template_context(
     }
 
 
-def _for_each(name_of: Callable[[str], str]) -> Callable[[Any], Any]:
+def _for_each(name_of: Callable[[str], Any]) -> Callable[[Any], Any]:
     return lambda names: name_of(names) if isinstance(names, str) else [name_of(name) for name in names]
 
 

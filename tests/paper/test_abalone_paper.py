@@ -59,7 +59,7 @@ def test_each_method_has_a_numbered_equation(paper):
 
 
 def test_the_verdicts(english):
-    assert "except those of SexM (p = " in english.text
+    assert "except those of Length (p = 0.493) and SexM (p = 0.752)." in english.text
     assert "over linear regression is too small to matter" in english.abstract
     assert "components does not help" in english.abstract
     assert "smallest value on the grid" in english.section("regression")

@@ -56,5 +56,5 @@ def test_published_numbers(paper):
         "b": ["7%", "9%", "Differs"],
         "c": ["3", "–", "Not checked"],
     }
-    for part in ("not been compared with R", "One is not reproduced", "One could not be checked"):
+    for part in ("not been compared with R", "results differ from one", "could not check one"):
         assert part in mixed.text

@@ -39,7 +39,7 @@ def test_a_lead_counts_only_if_it_is_both_sure_and_sizeable(difference, low, ver
 
 def test_equal_models_tie(tmp_path):
     paper = paper_of(tmp_path, linear_data(), {"a": lm("y ~ x1 + x2"), "b": lm("y ~ x2 + x1")})
-    assert "equals it" in paper.text
+    assert "have the same test MSE" in paper.text
     assert "Its lead" not in paper.text
 
 
@@ -87,7 +87,7 @@ def test_a_binary_response(tmp_path):
     data = linear_data()
     data["y"] = np.where(data["y"] > 10, "yes", "no")
     paper = paper_of(tmp_path, data, {"logit": LOGISTIC, "lasso": "lasso"})
-    assert "probability is modelled is “yes”" in paper.text
+    assert "probability that y is “yes”" in paper.text
     assert "multiplies the odds" in paper.text
     assert "MSE" not in paper.text
     assert "eq-logistic" in paper.keys(Equation)
@@ -131,7 +131,7 @@ def test_skipped_and_capped_models(tmp_path):
         paper_of(tmp_path, linear_data(), {"m": "lm", "lasso": "lasso"}, formula="y ~ x1").text
     )
     paper = paper_of(tmp_path, linear_data(), {"pls": 'method = "pls";ncomp = 8'})
-    assert "Eight components were planned for PLS regression, but the data allow only three" in paper.text
+    assert "We planned eight components for PLS regression, but the data allow only three" in paper.text
 
 
 def test_more_columns_than_rows(tmp_path):
@@ -143,11 +143,11 @@ def test_more_columns_than_rows(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spread", "verdict"), [(1e6, "Poisson variance is adequate"), (1, "are overdispersed")]
+    ("spread", "verdict"), [(1e6, "not far from what the Poisson"), (1, "are overdispersed")]
 )
 def test_dispersion(tmp_path, spread, verdict):
-    random, data = np.random.default_rng(3), linear_data(400)
-    data["y"] = random.poisson(np.exp(1 + data["x1"] / 2) * random.gamma(spread, 1 / spread, 400))
+    random, data = np.random.default_rng(3), linear_data(3000)
+    data["y"] = random.poisson(np.exp(1 + data["x1"] / 2) * random.gamma(spread, 1 / spread, 3000))
     paper = paper_of(
         tmp_path, data, {"m": POISSON}, "extras.diagnostics=true", "extras.negative_binomial=true"
     )

@@ -14,15 +14,12 @@ from statreport.paper.facts.contest import CLEAR_AIC_MARGIN, Contest
 from statreport.paper.facts.diagnostics import Inflation, InfluentialRow, Residuals, inflation, residuals
 from statreport.paper.facts.models import cluster_of
 from statreport.paper.facts.named import Named, largest_first
-from statreport.paper.facts.significance import significance_level
+from statreport.paper.facts.significance import reduces_to_poisson, settled, significance_level
 from statreport.paper.naming import INTERCEPT
 from statreport.paper.tables.cells import information
 
 if TYPE_CHECKING:
     from statreport.study.outcome import FittedModel, GroupTable, Study
-
-_POISSON_THETA = 1000
-"""Beyond this many times the mean, theta adds under 0.1% to a count's variance."""
 
 
 @dataclass(frozen=True)
@@ -156,6 +153,10 @@ def _groups(table: GroupTable, responses: tuple[str, ...], level: float) -> Grou
 
 def _robust(model: FittedModel, refit: FittedModel, level: float) -> Robust:
     before, after = (m.coefficients.drop(index=INTERCEPT, errors="ignore") for m in (model, refit))
+    if before.empty:
+        before, after = model.coefficients, refit.coefficients
+    if model.separated or not settled(model):
+        before, after = before.iloc[:0], after.iloc[:0]
     factors = after["std_error"] / before["std_error"]
     order = largest_first(np.log(factors[factors > 0])).index
     return Robust(
@@ -179,6 +180,4 @@ def _stepwise(model: FittedModel, refit: FittedModel) -> Stepwise:
 def _negative_binomial(model: FittedModel, refit: FittedModel) -> NegativeBinomial:
     theta = refit.statistics["theta"]
     before, after = (information(m.statistics["aic"]) for m in (model, refit))
-    return NegativeBinomial(
-        model.name, theta, theta > _POISSON_THETA * refit.train.observed.mean(), before, after
-    )
+    return NegativeBinomial(model.name, theta, reduces_to_poisson(refit), before, after)

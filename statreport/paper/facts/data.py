@@ -106,7 +106,9 @@ def data_facts(study: Study) -> DataFacts:
     description, data = study.description, study.data
     designs = [model.fit.design for model in study.models.values()]
     predictors = tuple(dict.fromkeys(name for design in designs for name in design.spec.predictor_variables))
-    factors = {coding.variable: coding for design in reversed(designs) for coding in codings(design)}
+    factors: dict[str, Coding] = {}
+    for coding in (coding for design in designs for coding in codings(design)):
+        factors.setdefault(coding.variable, coding)
     missing = sorted(description.missing.items(), key=lambda entry: -entry[1])
     return DataFacts(
         rows=len(data.frame),
@@ -121,7 +123,9 @@ def data_facts(study: Study) -> DataFacts:
         codings=tuple(factors.values()),
         shares=_shares(description),
         spreads=tuple(
-            _spread(name, description) for name in description.responses if name in description.numeric.index
+            _spread(name, description)
+            for name in description.responses
+            if name in description.numeric.index and not _is_indicator(name, description)
         )[:3],
         correlations=_correlations(description, predictors),
         boxes=_boxes(study),
@@ -171,20 +175,30 @@ def _shares(description: Description) -> tuple[Shares, ...]:
         for name, counts in description.counts.items()
         if 1 < len(counts) <= _MOST_LEVELS_IN_A_SENTENCE
     ]
+    for name in description.responses:
+        if _is_indicator(name, description):
+            share = description.numeric.at[name, "mean"]
+            small.append(Shares(name, named({"0": 1 - share, "1": share}), True))
     return tuple(sorted(small, key=lambda shares: not shares.is_response)[:2])
+
+
+def _is_indicator(response: str, description: Description) -> bool:
+    return response in description.modes and description.numeric.loc[response, ["min", "max"]].tolist() == [
+        0,
+        1,
+    ]
 
 
 def _spread(name: str, description: Description) -> Spread:
     row = description.numeric.loc[name]
     lean = (row["mean"] - row["median"]) / row["sd"] if row["sd"] > 0 else 0
-    two_valued = name in description.modes and row["max"] - row["min"] <= 1
     # Among whole numbers as widely spread as incomes, the commonest is an accident.
     has_mode = name in description.modes and row["q3"] - row["q1"] <= 20
     return Spread(
         variable=name,
         **{key: statistic(row[key]) for key in ("min", "max", "mean", "median", "sd")},
         mode=statistic(description.modes[name]) if has_mode else None,
-        skew=None if two_valued or abs(lean) < _SKEWED else "right" if lean > 0 else "left",
+        skew=None if abs(lean) < _SKEWED else "right" if lean > 0 else "left",
     )
 
 

@@ -42,6 +42,14 @@ class Ratio:
     estimate: float
     conf_low: float
     conf_high: float
+    is_news: bool
+    """No earlier model has the same term in front."""
+
+    @property
+    def digits(self) -> int:
+        """Enough to tell the limits apart."""
+        width = (self.conf_high - self.conf_low) / self.conf_high if self.conf_high else 0
+        return int(np.clip(2 - np.floor(np.log10(width)), 3, 12)) if 0 < width < 1 else 3
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,7 @@ class NestedStep:
 @dataclass(frozen=True)
 class Nested:
     table: str
+    linear: bool
     steps: tuple[NestedStep, ...]
 
 
@@ -95,20 +104,17 @@ def intervals(study: Study) -> Iterator[Intervals]:
 
 
 def ratios(study: Study) -> Iterator[Ratio]:
+    told = set()
     for model in study.models.values():
-        if model.ratios is not None and not model.separated:
-            table = _predictors(model.ratios).dropna()
-            order = largest_first(model.coefficients["statistic"].reindex(table.index)).index
-            if len(order):
-                row = table.loc[order[0], ["estimate", "conf_low", "conf_high"]]
-                yield Ratio(
-                    model.name,
-                    model.link == "logit",
-                    model.family in COUNT_FAMILIES,
-                    len(table),
-                    order[0],
-                    *row,
-                )
+        if model.ratios is None or model.separated:
+            continue
+        table = _predictors(model.ratios).dropna()
+        for term in largest_first(model.coefficients["statistic"].reindex(table.index)).index[:1]:
+            odds, counts = model.link == "logit", model.family in COUNT_FAMILIES
+            yield Ratio(
+                model.name, odds, counts, len(table), term, **table.loc[term], is_news=term not in told
+            )
+            told.add(term)
 
 
 def signs(study: Study) -> Signs:
@@ -163,7 +169,7 @@ def nested(study: Study, level: float) -> Iterator[Nested]:
         for pair, p in zip(pairwise(nested_order(study, names)), table["p_value"].iloc[1:], strict=True):
             smaller, larger = sorted(pair, key=lambda name: -study.models[name].fit.df_residual)
             steps.append(NestedStep(smaller, larger, plain(p), bool(p < level)))
-        yield Nested(numbered("tbl-nested", position), tuple(steps))
+        yield Nested(numbered("tbl-nested", position), "rss" in table, tuple(steps))
 
 
 def _predictors(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import numpy as np
 from statreport.paper.document import Number
 from statreport.paper.facts.components import ComponentFacts, component_facts
 from statreport.paper.facts.named import largest_first
-from statreport.paper.facts.significance import Tests, coefficient_tests
+from statreport.paper.facts.significance import Tests, coefficient_tests, reduces_to_poisson, settled
 from statreport.paper.naming import INTERCEPT, model_kind
 from statreport.paper.tables.cells import information
 from statreport.study.results import plain
@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from statreport.study.outcome import FittedModel, Study
 
 # These have sentences of their own.
-_TOLD_ELSEWHERE = re.compile(r"fitted probabilities|did not converge|NaNs produced|[Cc]onvergence for")
+_TOLD_ELSEWHERE = re.compile(
+    r"fitted probabilities|non-integer|limit reached|did not converge|NaNs produced|[Cc]onvergence for"
+)
+_PLAINLY_OVERDISPERSED = 2
+_IMPLIED_LINKS = {
+    *{"lm": "identity", "logistic": "logit", "probit": "probit"}.items(),
+    *((kind, "log") for kind in ("poisson", "quasipoisson", "negative_binomial")),
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,7 @@ class ModelFacts:
     nobs: int
     columns: int
     """Of the design matrix, without the intercept."""
+    terms: int
     intercept: float | None
     weights: str | None
     vcov: str | None
@@ -68,11 +76,15 @@ class ModelFacts:
     aliased: tuple[str, ...]
     separated: bool
     converged: bool
+    reduces_to_poisson: bool
+    fractional: bool
+    """A family for counts was given a response that is not whole."""
     warnings: tuple[str, ...]
     statistics: dict[str, Any]
     aic: Number | None
     train: dict[str, float | None]
     test: dict[str, float | None] | None
+    test_rows: int
     incomplete_test_rows: int
     unseen_test_rows: int
     largest: tuple[str, ...]
@@ -88,8 +100,20 @@ class ModelFacts:
         return self.intercept is None
 
     @property
+    def unusual_link(self) -> bool:
+        """The model's name does not give its link away."""
+        return self.method.startswith("glm") and (self.kind, self.link) not in _IMPLIED_LINKS
+
+    @property
     def saturated(self) -> bool:
         return self.statistics.get("df_residual") == 0
+
+    @property
+    def overdispersed(self) -> bool:
+        """So plainly that it must be said even without the diagnostics, since the tests then mislead."""
+        if (self.method, self.family, self.vcov) != ("glm", "poisson", None) or self.saturated:
+            return False
+        return self.statistics["deviance"] > _PLAINLY_OVERDISPERSED * self.statistics["df_residual"]
 
     @property
     def unsound(self) -> bool:
@@ -152,6 +176,7 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         binary=model.binary,
         nobs=len(design.rows),
         columns=len(design.predictor_names),
+        terms=len(design.term_labels),
         intercept=model.coefficients["estimate"].get(INTERCEPT),
         weights=settings.weights,
         vcov=settings.vcov,
@@ -161,7 +186,9 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         dropped=design.dropped,
         aliased=model.aliased,
         separated=model.separated,
-        converged=model.converged,
+        converged=settled(model),
+        reduces_to_poisson=reduces_to_poisson(model),
+        fractional=any("non-integer" in text for text in model.fit.warnings),
         warnings=tuple(
             dict.fromkeys(text for text in model.fit.warnings if not _TOLD_ELSEWHERE.search(text))
         )[:3],
@@ -169,6 +196,7 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         aic=information(aic) if np.isfinite(aic) else None,
         train=plain(model.train.scores),
         test=plain(model.test.scores) if model.test else None,
+        test_rows=len(model.test.rows) if model.test else 0,
         incomplete_test_rows=model.incomplete_test_rows,
         unseen_test_rows=model.unseen_test_rows,
         largest=() if sizes is None else tuple(sizes.index[sizes != 0]),

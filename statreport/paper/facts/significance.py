@@ -24,6 +24,8 @@ _SCALES: dict[str, Literal["difference", "ratio", "odds"]] = {
 _FALLING_LINKS = ("inverse", "1/mu^2")
 _KNOWN_DISPERSION = ("binomial", "poisson", "negative.binomial")
 _NOTABLE_CORRELATION = 0.2
+_POISSON_THETA = 1000
+"""Beyond this many times the mean, theta adds under 0.1% to a count's variance."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Tests:
     reversed: tuple[str, ...]
     """Significant, and opposite in sign to the simple correlation with the response."""
     strongest: Strongest
+    jointly: bool
+    """The F test of a linear model finds the predictors significant together."""
     same_as: str | None = None
     """An earlier model of the same response with the same findings."""
 
@@ -66,6 +70,18 @@ def significance_level(config: Config) -> float:
     return min(config.star_cutoffs, key=lambda cutoff: abs(np.log(cutoff / 0.05)), default=0.05)
 
 
+def reduces_to_poisson(model: FittedModel) -> bool:
+    """Counts that are not overdispersed send a negative binomial's theta off to infinity."""
+    return "theta" in model.statistics and bool(
+        model.statistics["theta"] > _POISSON_THETA * model.train.observed.mean()
+    )
+
+
+def settled(model: FittedModel) -> bool:
+    """The coefficients converged, as they do even where theta cannot."""
+    return model.converged or reduces_to_poisson(model)
+
+
 def statistic_letter(model: FittedModel) -> Literal["t", "z"]:
     # lmtest's coeftest refers every glm with a robust covariance to the normal distribution.
     robust_glm = model.plan.settings.vcov and model.plan.method != "lm"
@@ -75,10 +91,11 @@ def statistic_letter(model: FittedModel) -> Literal["t", "z"]:
 def coefficient_tests(model: FittedModel, study: Study) -> Tests | None:
     """None where there is nothing to test, or where the tests would mislead."""
     table = model.coefficients.drop(index=INTERCEPT, errors="ignore").dropna(subset="p_value")
-    if table.empty or model.separated or not model.converged:
+    if table.empty or model.separated or not settled(model):
         return None
     table = table.loc[largest_first(table["statistic"]).index]
-    passes = table["p_value"] < significance_level(study.project.config)
+    level = significance_level(study.project.config)
+    passes = table["p_value"] < level
     estimates = table["estimate"][passes]
     term = table.index[0]
     top = table.iloc[0]
@@ -91,6 +108,7 @@ def coefficient_tests(model: FittedModel, study: Study) -> Tests | None:
         insignificant=named(table["p_value"][~passes]),
         reversed=tuple(name for name, value in estimates.items() if _is_reversed(name, value, model, study)),
         strongest=_interpreted(strongest, model, study),
+        jointly=not model.plan.settings.vcov and model.statistics.get("p_value", 1) < level,
     )
 
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from statreport.parity.verdict import Reproduction
     from statreport.study.outcome import FittedModel, Study
 
+_MOST_MODELS_IN_FULL = 6
+
 
 @dataclass(frozen=True)
 class Event:
@@ -90,16 +92,31 @@ class Facts:
 
     @property
     def leading(self) -> ModelFacts:
-        """The model whose findings the abstract gives: the largest with tests, or else one that selects."""
+        """The model whose findings the abstract gives: the best with sound tests, or else one that selects."""
+        losses = {gap.behind: gap.loss for contest in self.contests for gap in contest.all.gaps}
+        chosen = [choice.best for choice in self.by_aic]
         return max(
             self.models,
             key=lambda m: (
                 m.response == self.responses[0],
-                len(m.tests.tested) if m.tests else 0,
+                bool(m.tests),
+                not m.overdispersed,
                 bool(m.penalty and m.penalty.selects),
-                bool(m.largest),
+                m.columns > 0,
+                -losses.get(m.name, 0),
+                m.name in chosen,
+                m.columns,
             ),
         )
+
+    @property
+    def crowded(self) -> bool:
+        """So many models that each gets a short paragraph and no heading."""
+        return len(self.full) > _MOST_MODELS_IN_FULL
+
+    @property
+    def incomplete(self) -> bool:
+        return any(model.dropped or model.incomplete_test_rows for model in self.models)
 
     @property
     def wide(self) -> bool:

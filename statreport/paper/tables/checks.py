@@ -28,7 +28,7 @@ from statreport.paper.tables.cells import (
 )
 from statreport.paper.tables.estimates import ABSENT, ALIASED, stars_note
 from statreport.paper.tables.maker import Maker, table
-from statreport.paper.tables.models import chosen_terms, coefficients_table
+from statreport.paper.tables.models import coefficients_table, listed_terms, unsound_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +80,7 @@ def check_tables(maker: Maker) -> Iterator[Table]:
 
 def _bounds(maker: Maker, name: str, models: Sequence[FittedModel], frames: Sequence[pd.DataFrame]) -> Table:
     key = f"tbl-{name}"
-    terms, notes = chosen_terms(
+    terms, notes = listed_terms(
         maker, key, models, list(dict.fromkeys(t for frame in frames for t in frame.index))
     )
     heads, columns = maker.columns("term", "left"), [[text(maker.naming.term(term)) for term in terms]]
@@ -101,6 +101,7 @@ def _bounds(maker: Maker, name: str, models: Sequence[FittedModel], frames: Sequ
     if any((frame["estimate"].notna() & frame[_BOUNDS].isna().any(axis=1)).any() for frame in frames):
         marks.append("no_limit")
     notes = [_basis(maker, models), *map(maker.note, ["ratios"] * (name == "ratios") + marks), *notes]
+    notes += unsound_notes(maker, models)
     odds = [model.link == "logit" for model in models]
     counts = all(model.family in COUNT_FAMILIES for model in models)
     captions = maker.captions(name, odds=any(odds), other=not all(odds), counts=counts)

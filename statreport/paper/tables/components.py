@@ -116,7 +116,9 @@ def _scores(maker: Maker, principal: Principal) -> Table:
     ]
     return table(
         "tbl-scores",
-        maker.captions("scores", rows=len(scores)),
+        maker.captions(
+            "scores", rows=len(scores), training=principal.rows == "train" and maker.facts.data.test > 0
+        ),
         [*maker.columns("row", "center"), *(Column(maker.head("pc", n=n)) for n in numbers)],
         zip(map(text, scores.index), *columns, strict=True),
         [maker.note("scores", pca=maker.facts.principal, shown=len(numbers))],

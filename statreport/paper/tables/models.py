@@ -11,6 +11,7 @@ import pandas as pd
 from statreport.paper.document import Inlines, Number, Row, Table
 from statreport.paper.facts.contest import best_by, numbered
 from statreport.paper.facts.models import standardised
+from statreport.paper.facts.significance import reduces_to_poisson, settled
 from statreport.paper.naming import INTERCEPT
 from statreport.paper.tables.cells import alike, cell, count, text
 from statreport.paper.tables.estimates import Estimates, all_terms, estimates_table, shown_statistics
@@ -42,6 +43,8 @@ def estimates(maker: Maker, model: FittedModel) -> Estimates:
             statistics |= {f"test_{name}": value for name, value in model.test.scores.items()}
     else:
         statistics |= shown_statistics(model.statistics, design.intercept)
+    if reduces_to_poisson(model):
+        del statistics["theta"]
     return Estimates(
         label=maker.naming.model(model.name),
         coefficients=model.coefficients,
@@ -63,7 +66,7 @@ def coefficients_table(
     columns = [estimates(maker, model) for model in models]
     if labels:
         columns = [replace(column, label=label) for column, label in zip(columns, labels, strict=True)]
-    terms, left_out = chosen_terms(maker, key, models, all_terms(columns))
+    terms, left_out = listed_terms(maker, key, models, all_terms(columns))
     notes = [*notes, *left_out]
     links = {(model.link, model.family) for model in models}
     if scaled := [column.label for column, m in zip(columns, models, strict=True) if m.link != "identity"]:
@@ -74,12 +77,7 @@ def coefficients_table(
     }
     if len(families) > 1:
         notes.append(maker.note("aic"))
-    for name, affected in (
-        ("separated", [model for model in models if model.separated]),
-        ("not_converged", [model for model in models if not model.converged]),
-    ):
-        if affected:
-            notes.append(maker.note(name, models=[maker.naming.model(model.name) for model in affected]))
+    notes += unsound_notes(maker, models)
     responses = {model.response for model in models}
     return estimates_table(
         columns,
@@ -96,7 +94,17 @@ def coefficients_table(
     )
 
 
-def chosen_terms(
+def unsound_notes(maker: Maker, models: Sequence[FittedModel]) -> Iterator[Inlines]:
+    for name, affected in (
+        ("separated", [model for model in models if model.separated]),
+        ("not_converged", [model for model in models if not settled(model)]),
+        ("poisson", [model for model in models if reduces_to_poisson(model)]),
+    ):
+        if affected:
+            yield maker.note(name, models=[maker.naming.model(model.name) for model in affected])
+
+
+def listed_terms(
     maker: Maker, key: str, models: Sequence[FittedModel], terms: Sequence[str]
 ) -> tuple[list[str], list[Inlines]]:
     """The rows of a table of coefficients, and notes on those that it leaves out."""
