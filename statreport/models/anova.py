@@ -13,6 +13,7 @@ from statreport.models.regression_text import formula_text, wrapped
 from statreport.rbase.distributions import chi_squared_p
 from statreport.rbase.formats import format_numbers
 from statreport.rbase.matrix_text import matrix_lines
+from statreport.rbase.width import escaped
 
 
 def anova(*fits: Regression, test: str | bool | None = None) -> Anova:
@@ -70,7 +71,7 @@ def _likelihood_ratios(fits: Sequence[GlmNb]) -> Anova:
         return ["", *format_numbers(values[1:])]
 
     cells = {
-        "Model": [formula_text(fit.design).partition(" ~ ")[2] for fit in fits],
+        "Model": [escaped(formula_text(fit.design).partition(" ~ ")[2]) for fit in fits],
         "theta": format_numbers(theta),
         "Resid. df": format_numbers(df_residual),
         "   2 x log-lik.": format_numbers(twice),

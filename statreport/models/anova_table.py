@@ -21,16 +21,16 @@ if TYPE_CHECKING:
     from statreport.models.regression import Regression
 
 _HEADS: dict[str, tuple[str, Role]] = {
-    "Df": ("df", "zapped"),
-    "Res.Df": ("df_residual", "zapped"),
-    "Resid. Df": ("df_residual", "zapped"),
+    "Df": ("df", "plain"),
+    "Res.Df": ("df_residual", "plain"),
+    "Resid. Df": ("df_residual", "plain"),
     "Sum Sq": ("sum_sq", "zapped"),
     "Sum of Sq": ("sum_sq", "zapped"),
     "Mean Sq": ("mean_sq", "zapped"),
     "Deviance": ("deviance", "zapped"),
-    "RSS": ("rss", "plain"),
-    "Resid. Dev": ("residual_deviance", "plain"),
-    "AIC": ("aic", "plain"),
+    "RSS": ("rss", "zapped"),
+    "Resid. Dev": ("residual_deviance", "zapped"),
+    "AIC": ("aic", "zapped"),
     "F value": ("statistic", "statistic"),
     "F": ("statistic", "statistic"),
     "Pr(>F)": ("p_value", "p_value"),

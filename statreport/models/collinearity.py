@@ -34,7 +34,7 @@ def vif(fit: Regression) -> pd.DataFrame:
 
 
 def _log_volume(columns: np.ndarray) -> float:
-    return float(np.log(abs(np.linalg.qr(columns, mode="r").diagonal())).sum())
+    return float(np.log(abs(np.diagonal(np.linalg.qr(columns, mode="r")))).sum())
 
 
 def condition_number(fit: Regression, scaled: bool) -> float:

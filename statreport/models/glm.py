@@ -174,7 +174,9 @@ def posed(design: Design, outcome: Outcome, family: Family, epsilon: float, maxi
     if not isinstance(epsilon, Real) or not 0 < epsilon < math.inf:
         raise InputError(f"epsilon: found {epsilon!r}. Give a small positive number, such as 1e-8.")
     rounds = whole_number("maxit", maxit, 1)
-    return Problem(design.x, outcome.y, outcome.weights, design.offset, family, float(epsilon), rounds)
+    return Problem(
+        design.x, outcome.y, outcome.weights, design.offset, family, float(epsilon), rounds, outcome.trials
+    )
 
 
 def _fitted(design: Design, outcome: Outcome, problem: Problem, start: np.ndarray | None) -> Glm:

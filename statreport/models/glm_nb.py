@@ -103,7 +103,7 @@ def fit_glm_nb(
     counts = _Counts(outcome)
     theta, theta_se, complaint = counts.theta(course.point.mu, problem.maxit)
     likelihood = counts.log_lik(theta, course.point.mu)
-    scale = math.sqrt(2 * max(1, np.count_nonzero(counts.weights) - course.solution.rank))
+    scale = math.sqrt(2 * max(1, int(np.count_nonzero(counts.weights)) - course.solution.rank))
     for _ in range(problem.maxit):
         said += [complaint] if complaint else []
         problem, mu = replace(problem, family=NegativeBinomial(link, theta)), course.point.mu

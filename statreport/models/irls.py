@@ -54,6 +54,7 @@ class Problem:
     family: Family
     epsilon: float = 1e-8
     maxit: int = 25
+    trials: np.ndarray | None = None
 
     def prior(self, rows: slice = slice(None)) -> np.ndarray | float:
         return 1.0 if self.weights is None else self.weights[rows]
@@ -111,7 +112,8 @@ def irls(
     if previous is not None:
         point = problem.at(previous)
     else:
-        point = problem.at_eta(family.link(family.start(problem.y, problem.prior())) if eta is None else eta)
+        sizes = problem.prior() if problem.trials is None else problem.trials
+        point = problem.at_eta(family.link(family.start(problem.y, sizes)) if eta is None else eta)
     if not (point.valid and np.isfinite(point.eta).all()):
         raise NoValidFit(f"cannot find valid starting values for the {family.named.link} link. {_ADVICE}")
     said: list[str] = []

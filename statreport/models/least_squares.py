@@ -1,6 +1,6 @@
 """Weighted least squares with R's rule for aliased columns, by the fastest route that keeps R's accuracy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 from scipy.linalg.blas import dnrm2
 
 from statreport.models.householder import Householder
-from statreport.models.row_blocks import blocks, cross_products
+from statreport.models.row_blocks import blocks, cross_products, over_spans
 
 LM_TOLERANCE = 1e-7
 
@@ -92,6 +92,12 @@ def least_squares(
 
     if printed and len(x) <= _SMALL_ROWS and len(chosen) <= _SMALL_COLUMNS:
         solution = _by_columns(block_of(slice(0, len(x))), root_weights, tolerance)
+    elif like is not None and like.rank < len(chosen):
+        # Other weights do not undo a linear relation, and without its column X'X may serve.
+        solution = least_squares(x, y, root_weights, columns=like.kept, tolerance=tolerance)
+        aliased = np.setdiff1d(chosen, like.kept)
+        solution.root[:, aliased] = solution.root[:, :-1] @ (like.whitener @ like.root[:-1, aliased])
+        return solution
     else:
         hopeless = shape[0] < shape[1] or (like is not None and np.isinf(like.inflation))
         solution = (None if hopeless else _by_cholesky(block_of, shape)) or _solved(
@@ -156,7 +162,12 @@ def _triangle(block_of: BlockOf, shape: tuple[int, int]) -> np.ndarray:
     panel = min(width, 8 if width < 128 else 32)
     if rows < width:
         return np.asfortranarray(np.linalg.qr(block_of(slice(0, rows)), mode="r"))
-    triangle = np.zeros((width, width), order="F")
-    for block in map(block_of, blocks(slice(0, rows), width)):
-        triangle = lapack.dtpqrt(0, panel, triangle, block, overwrite_a=True, overwrite_b=True)[0]
-    return triangle
+
+    def of_blocks(parts: Iterable[np.ndarray]) -> np.ndarray:
+        triangle = np.zeros((width, width), order="F")
+        for part in parts:
+            triangle = lapack.dtpqrt(0, panel, triangle, part, overwrite_a=True, overwrite_b=True)[0]
+        return triangle
+
+    triangles = over_spans(lambda span: of_blocks(map(block_of, blocks(span, width))), shape)
+    return triangles[0] if len(triangles) == 1 else of_blocks(triangles)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -103,8 +103,10 @@ class Lm(Regression):
     @np.errstate(divide="ignore", invalid="ignore")
     def breusch_pagan(self, studentize: bool = True) -> pd.Series:
         """Whether the variance changes with the predictors, as lmtest's `bptest` has it."""
-        variance = np.float64(self.deviance / self.nobs)
-        excess = self.errors**2 - variance
+        # bptest fits the model again, and leaves out any offset.
+        fit = self if self.design.offset is None else fit_lm(replace(self.design, offset=None))
+        variance = np.float64(fit.deviance / self.nobs)
+        excess = fit.errors**2 - variance
         helper = least_squares(self.design.x, excess, self.root_weights, columns=self.solution.kept)
         explained = helper.effects @ helper.effects
         statistic = self.nobs * explained / (excess @ excess) if studentize else explained / (2 * variance**2)

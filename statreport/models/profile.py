@@ -29,7 +29,7 @@ def profile_bounds(fit: Glm, level: float) -> np.ndarray:
     reach = two_sided_quantile(1 - (1 - level) / 4, df)
     cutoffs = two_sided_quantile(level, math.inf) * np.array([-1, 1])
     errors = fit.tests()[1]
-    for column in np.flatnonzero((errors > 0) & np.isfinite(errors * reach)):
+    for column in np.flatnonzero((errors > 0) & np.isfinite(errors * reach)).tolist():
         try:
             below, above = (_trace(fit, column, side * errors[column] * reach / 5, reach) for side in (-1, 1))
         except NoValidFit:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 DIGITS = 4
 
-_PIECE = re.compile(r"""(?:`(?:\\.|[^`])*`|"(?:\\.|[^"])*"|.)*?(?: [-+*] |, |$)""")
+_PIECE = re.compile(r"""(?:`(?:\\.|[^`])*`|"(?:\\.|[^"])*"|.)*?(?: (?:[-+*<>&|]|[<>=!]=|%in%) |, |$)""")
 
 
 def formula_text(design: Design) -> str:

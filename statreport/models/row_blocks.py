@@ -10,14 +10,14 @@ from statreport.models.cores import on_cores
 Result = TypeVar("Result")
 
 # The spans do not depend on the number of cores, so neither does the rounding of their sums.
-_SPAN_ROWS = 1 << 15
+_SPAN_ROWS, _SPAN_CELLS = 1 << 15, 1 << 20
 _BLOCK_CELLS = 1 << 17
 
 
 def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[Result]:
     """`work` for consecutive long runs of rows, on all cores."""
     rows, width = shape
-    step = max(_SPAN_ROWS, 64 * width)
+    step = max(min(_SPAN_ROWS, _SPAN_CELLS // max(width, 1)), 16 * width)
     state = np.geterr()
 
     def as_called(span: slice) -> Result:

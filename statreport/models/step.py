@@ -86,9 +86,9 @@ def select_terms(
         if best is None:
             moves += [] if direction == "backward" else _additions(fit, upper, source, penalty)
             if trace and moves:
-                _show(fit, criterion, moves)
+                _show(fit, _standing(fit, penalty), moves)
             best = min((move for move in moves if move.df), key=lambda move: move.criterion, default=None)
-            if best is None or best.criterion >= criterion:
+            if best is None or best.criterion >= _standing(fit, penalty):
                 break
         terms = [term for term in fit.design.term_variables if term != best.term]
         fit = fit.refit(_with(source, terms + [best.term] * (best.sign == "+")))
@@ -114,9 +114,18 @@ def _penalty(k: Any, fit: Regression) -> float:
 
 def _criterion(fit: Regression, penalty: float) -> float:
     """R's `extractAIC`, which counts neither an lm's variance nor theta."""
+    # It also takes each row of zero weight for a parameter, which shifts every model's value alike.
+    size = len(fit.y) - fit.df_residual
     if not fit.is_glm:
-        return _misfit(fit, fit.deviance) + penalty * fit.rank
-    return fit.aic() - 2 * isinstance(fit, GlmNb) + (penalty - 2) * fit.rank
+        return _misfit(fit, fit.deviance) + penalty * size
+    if isinstance(fit, GlmNb):
+        return penalty * size - 2 * fit.log_lik()
+    return fit.aic() + (penalty - 2) * size
+
+
+def _standing(fit: Regression, penalty: float) -> float:
+    """The value that a step must beat, as R's `drop1` gives it."""
+    return _criterion(fit, penalty) if fit.is_glm else _misfit(fit, fit.deviance) + penalty * fit.rank
 
 
 @np.errstate(divide="ignore")
@@ -129,7 +138,7 @@ def _misfit(fit: Regression, deviance: float) -> float:
 def _moves(
     fit: Regression, sign: str, terms: list[Term], outcomes: list[tuple[float, int]], penalty: float
 ) -> list[Move]:
-    level = _criterion(fit, penalty) - _misfit(fit, fit.deviance)
+    level = _standing(fit, penalty) - _misfit(fit, fit.deviance)
     return [
         Move(
             sign,
