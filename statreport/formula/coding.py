@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -38,6 +39,13 @@ class Coding:
     @property
     def width(self) -> int:
         return self.intercept + sum(term.width for term in self.terms)
+
+    def places(self) -> Iterator[tuple[CodedTerm, slice]]:
+        """Each term, with its columns in the matrix."""
+        start = int(self.intercept)
+        for term in self.terms:
+            yield term, slice(start, start + term.width)
+            start += term.width
 
     def suffixes(self, variable: str, in_full: frozenset[str]) -> tuple[str, ...]:
         if variable in self.numeric:

@@ -43,7 +43,12 @@ def _polynomial(scores: np.ndarray, span: Span) -> Contrast:
             "Use factor(x, ordered = FALSE) or as.numeric(x).",
         )
     suffixes = (".L", ".Q", ".C", *(f"^{power}" for power in range(4, degree + 1)))
-    return Contrast(Polynomials.fit(scores, degree).at(scores), suffixes[:degree])
+    matrix = Polynomials.fit(scores, degree).at(scores)
+    if not np.allclose(matrix.T @ matrix, np.eye(degree), rtol=0, atol=1e-9):
+        # The last polynomials of a long recurrence drift. QR makes them orthogonal and spares the others.
+        q, r = np.linalg.qr(np.column_stack([np.ones(len(scores)), matrix]))
+        matrix = (q * np.where(np.diag(r) < 0, -1, 1))[:, 1:]
+    return Contrast(matrix, suffixes[:degree])
 
 
 def _contrast(name: str, levels: Sequence[str], arguments: Arguments) -> Contrast:

@@ -109,11 +109,9 @@ class Design:
         text = f"{left}~ {right}{'' if self.intercept else ' - 1'}"
         terms = expand(parse_formula(text), ())
         arrays = dict(self.held)
-        column = int(self.intercept)
-        for term in coding.terms:
+        for term, columns in coding.places():
             if len(term.variables) == 1 and term.variables[0] in coding.numeric:
-                arrays[term.variables[0]] = self.x[:, column : column + term.width]
-            column += term.width
+                arrays[term.variables[0]] = self.x[:, columns]
         used = dict.fromkeys(variable for term in terms.terms for variable in term)
         for variable in used.keys() - arrays.keys():
             raise terms.variables[variable].span.error(

@@ -135,7 +135,9 @@ def _ifelse(arguments: Arguments) -> Vector:
     yes, no = (_without_class(arguments.vector(name)) for name in ("yes", "no"))
     if isinstance(yes, Numbers) and isinstance(no, Numbers):
         choices = [stretch(branch.floats, test.shape) for branch in (yes, no)]
-        return Numbers(np.select([true, false], choices, np.nan), _common_kind([yes, no]))
+        # A branch that no row takes has no say in the type.
+        taken = [branch for branch, rows in ((yes, true), (no, false)) if rows.any()]
+        return Numbers(np.select([true, false], choices, np.nan), _common_kind(taken or [yes, no]))
     codes, levels = _shared_codes([(yes, arguments.span("yes")), (no, arguments.span("no"))])
     chosen = np.select([true, false], [stretch(branch, test.shape) for branch in codes], -1)
     return Factor(chosen.ravel(order="F"), levels, text=True).without_unused()

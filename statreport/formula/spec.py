@@ -22,7 +22,7 @@ from statreport.formula.values import Factor, Numbers, Vector, as_text
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """One row for each row of the new data. Where `complete` is false, `x` is NaN."""
+    """One row for each row of the new data. Where `complete` is false, `x` holds a NaN."""
 
     x: np.ndarray
     offset: np.ndarray | None
@@ -107,14 +107,19 @@ class DesignSpec:
         outcome = []
         if response and self.terms.response is not None:
             outcome.append(self._variable(self.terms.response, self.response_levels, scope))
-        missing, _ = screen(predictors + offsets + outcome, count)
+        missing, suspects = screen(predictors + offsets + outcome, count)
         arrays = {
             v.label: np.maximum(v.value.codes, 0) if isinstance(v.value, Factor) else v.value.data
             for v in predictors
         }
         with np.errstate(all="ignore"):
             x = build_matrix(self.coding, arrays, count)
-        x[missing] = np.nan
+        # Only the columns that a gap touches, since R predicts past a gap in an aliased column.
+        gaps = {v.label: v.value.codes < 0 for v in suspects if isinstance(v.value, Factor)}
+        for term, columns in self.coding.places() if gaps else ():
+            for variable in gaps.keys() & term.variables:
+                x[gaps[variable], columns] = np.nan
+        x[screen(offsets + outcome, count)[0]] = np.nan
         return NewRows(
             x=x,
             offset=summed(offsets, slice(None)),

@@ -129,7 +129,7 @@ def test_new_rows_keep_their_places(table):
     new = table.iloc[[5, 3, 0]].drop(columns="y").assign(Length=[table["Length"][5], None, 1], k=[1, 1, None])
     rows = design.spec.new_rows(new)
     assert rows.complete.tolist() == [True, False, False]
-    assert np.array_equal(rows.x[0], design.x[5]) and np.isnan(rows.x[1:]).all()
+    assert np.array_equal(rows.x[0], design.x[5]) and np.isnan(rows.x[1:]).any(axis=1).all()
     assert design.spec.new_rows(new.iloc[:0]).x.shape == (0, 4)
 
 
@@ -188,3 +188,9 @@ def test_select_rows(table):
 def test_unused_levels_can_be_kept(table):
     assert build_design("y ~ g", table, subset="g != 'a'").predictor_names == ("gc",)
     assert build_design("y ~ g", table, subset="g != 'a'", keep_unused=True).predictor_names == ("gb", "gc")
+
+
+def test_polynomial_contrasts_stay_orthogonal_up_to_rs_limit():
+    x = build_design("~ ordered(k)", pd.DataFrame({"k": range(95)})).x
+    assert np.allclose(x.T @ x, np.diag([95] + [1] * 94))
+    assert np.allclose(np.diff(x[:, 1]), np.diff(x[:, 1])[0]) and x[-1, 1] > 0

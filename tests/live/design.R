@@ -10,7 +10,8 @@ answer <- function(data, settings, original) {
       new <- model.frame(predictors, rows, na.action = na.pass, xlev = .getXlevels(terms, frame))
       new_x <- model.matrix(predictors, new, contrasts.arg = attr(x, "contrasts"))
       shift <- if (!is.null(settings$offset)) eval(str2lang(settings$offset), rows)
-      new_x[!complete.cases(new_x, model.offset(new), shift), ] <- NA
+      new_x[is.na(model.offset(new)), ] <- NA
+      new_x[is.na(shift), ] <- NA
       new_x
     }),
     error = function(error) "refused"

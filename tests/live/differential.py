@@ -111,7 +111,7 @@ def _flat(value):
         return [np.nan if number is None else float(number) for number in value["numbers"]]
     values = [] if value is None else np.asarray(value, dtype=object).ravel(order="F").tolist()
     if all(isinstance(item, str) for item in values):
-        return [line for item in values for line in item.strip("\n").split("\n")]
+        return "\n".join(values).strip("\n").split("\n") if values else []
     return [np.nan if item is None else float(item) for item in values]
 
 
