@@ -94,6 +94,12 @@ class Naming:
         """The name as a heading: "Linear regression"."""
         return self._model(name, "title")
 
+    def part(self, name: str) -> str:
+        """A model, or another part of the study that is compared with R."""
+        if name in self._fitted:
+            return self.model(name)
+        return self.wording.text(key) if self.wording.has(key := f"tables.parts.{name}") else name
+
     def has_own_name(self, name: str) -> bool:
         """It has a label, or shares its method with another model, and so is not named for that method."""
         plan = (self._fitted.get(name) or self.study.skipped[name]).plan

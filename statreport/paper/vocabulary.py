@@ -53,6 +53,7 @@ def template_context(
         "model": of_model(naming.model_phrase),
         "heading": of_model(naming.model_title),
         "has_own_name": of_model(naming.has_own_name),
+        "part": _for_each(naming.part),
         "method": _for_each(lambda kind: wording.text(f"words.models.{kind}.method")),
         "measure": _for_each(lambda name: wording.text(f"words.measures.{name}")),
         "check": _for_each(lambda name: wording.text(f"words.checks.{name}")),

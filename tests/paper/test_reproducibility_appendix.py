@@ -36,8 +36,8 @@ def test_a_failure_shows_both_values(paper):
     failed = paper("differs", (FAILING,))
     assert "do not agree with R" in failed.text
     assert "All agree" not in failed.text
-    assert failed.rows("tbl-agreement")["m"][-1] == "Differs"
-    assert failed.rows("tbl-differences")["m"][:2] == ["x2", "Missing"]
+    assert failed.rows("tbl-agreement")["Linear"][-1] == "Differs"
+    assert failed.rows("tbl-differences")["Linear"][:2] == ["x2", "Missing"]
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "not been checked against R"), ("zh", "未经 R 核对")])

@@ -123,9 +123,7 @@ def signs(study: Study) -> Signs:
     columns = [
         model.coefficients["estimate"]
         for model in study.models.values()
-        if model.response == first.response
-        and model.link not in ("inverse", "1/mu^2")
-        and not model.components
+        if model.response == first.response and model.link not in ("inverse", "1/mu^2")
     ]
     if len(columns) < 2:
         return Signs(1, ())

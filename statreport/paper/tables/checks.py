@@ -200,7 +200,8 @@ def _influence(maker: Maker, models: Sequence[FittedModel]) -> Table:
 
 def _refits(maker: Maker) -> Iterator[Table]:
     if pairs := refits(maker.study, "robust"):
-        yield coefficients_table(maker, "tbl-robust", "robust", [refit for _, refit in pairs])
+        labels = [maker.naming.model(model.name) for model, _ in pairs]
+        yield coefficients_table(maker, "tbl-robust", "robust", [refit for _, refit in pairs], labels=labels)
     if pairs := refits(maker.study, "step"):
         yield coefficients_table(
             maker,

@@ -125,13 +125,13 @@ def _overview(maker: Maker) -> Table:
     for name, (first, last) in description.dates.items():
         notes.append(maker.note("dates", variable=naming.variable(name), first=first, last=last))
     factors = [name for name in names if name in description.counts]
-    if factors and numeric:
-        rows.append(Row((BLANK, Cell(maker.head("count")), Cell(maker.head("share"))), rule_above=True))
-    elif factors:
+    if factors and not numeric:
         columns += maker.columns("count share")
     for name in factors:
         counts = description.counts[name]
-        rows.append(Row((text(naming.variable(name)),)))
+        # Below the numeric variables, the first factor's row heads the two columns that factors use.
+        heads = [Cell(maker.head(head)) for head in ("count", "share") if numeric and name == factors[0]]
+        rows.append(Row((text(naming.variable(name)), *heads), rule_above=bool(heads)))
         shown = counts if len(counts) <= _MOST_LEVELS else counts.nlargest(_MOST_LEVELS - 2)
         levels = [(text(level), size) for level, size in shown.items()]
         if len(shown) < len(counts):

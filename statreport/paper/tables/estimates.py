@@ -96,14 +96,16 @@ def estimates_table(
     terms: Sequence[str] | None = None,
     label: Callable[[str], str] | None = None,
     notes: Sequence[Inlines] = (),
+    compact: bool = False,
 ) -> Table:
+    """`compact` puts standard errors beside their estimates wherever the width allows."""
     if terms is None:
         terms = all_terms(columns)
     bodies = [_Body(column, terms, cutoffs, digits) for column in columns]
     tested = [column for column in columns if column.has_errors]
     # One model has room for all its tests, and a long table is shorter with its errors alongside.
     alone = len(columns) == len(tested) == 1
-    beside = len(terms) > _MOST_STACKED_TERMS and len(columns) + len(tested) <= _MOST_COLUMNS
+    beside = (compact or len(terms) > _MOST_STACKED_TERMS) and len(columns) + len(tested) <= _MOST_COLUMNS
     stacked = bool(tested) and not (alone or beside)
     responses = len({column.response for column in columns}) > 1
 

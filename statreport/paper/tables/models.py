@@ -91,6 +91,7 @@ def coefficients_table(
         terms=terms,
         label=maker.naming.term,
         notes=notes,
+        compact=any(model.plan.companion_of for model in models),
     )
 
 

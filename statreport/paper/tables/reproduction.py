@@ -38,7 +38,7 @@ def _agreement(maker: Maker, agreements: tuple[Agreement, ...]) -> Table:
 
     rows = (
         (
-            text(part.name),
+            text(maker.naming.part(part.name)),
             maker.word("listed", items=list(dict.fromkeys(map(quantity, part.quantities)))),
             count(part.compared),
             cell(tiny(part.largest)) if part.compared else text("–"),
@@ -74,7 +74,10 @@ def _differences(maker: Maker, agreements: tuple[Agreement, ...]) -> Table:
         "tbl-differences",
         maker.captions("differences"),
         [*maker.columns("part quantity", "left"), *maker.columns("ours r")],
-        ((text(name), text(one.what), value(one.ours), value(one.theirs)) for _, _, name, one in shown),
+        (
+            (text(maker.naming.part(name)), text(one.what), value(one.ours), value(one.theirs))
+            for _, _, name, one in shown
+        ),
         [maker.note("some_differences", shown=len(shown), total=len(found))]
         if len(shown) < len(found)
         else [],
