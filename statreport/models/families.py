@@ -36,7 +36,7 @@ class Family(families.Family):
 
     def _clean(self, ratio: np.ndarray) -> np.ndarray:
         """0 log 0 is 0. A negative ratio must give NaN, so that the step is halved."""
-        return ratio + (ratio == 0)
+        return np.where(abs(ratio) > 0, ratio, 1.0)
 
     def start(self, y: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
         return y + 0.1 * (y == 0) if self.quasi else y
@@ -85,7 +85,7 @@ class Binomial(Family, families.Binomial):
         # statsmodels adds 1e-20 to the means, which shows in separated data.
         failures = 1 - endog
         if not (endog * failures).any():
-            return -2 * np.log(endog * mu + failures * (1 - mu))
+            return 2 * np.log(1 / (endog * mu + failures * (1 - mu)))
         return 2 * (
             endog * np.log(self._clean(endog / mu)) + failures * np.log(self._clean(failures / (1 - mu)))
         )

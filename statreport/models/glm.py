@@ -199,9 +199,8 @@ def glm_fields(design: Design, outcome: Outcome, problem: Problem, course: Cours
             means = np.full(len(outcome.y), np.average(outcome.y, weights=outcome.weights))
         else:
             means = family.link.inverse(np.zeros(len(outcome.y)) if design.offset is None else design.offset)
-        # A response that never varies has its mean on the edge of the range, and nothing to explain.
-        constant = np.array_equal(means, outcome.y)
-        null_deviance = 0.0 if constant else family.total_deviance(outcome.y, means, problem.prior())
+        null_deviance = family.total_deviance(outcome.y, means, problem.prior())
+        said += ["NaNs produced"] if math.isnan(null_deviance) and means.min() < 0 else []
     return {
         "design": design,
         "warnings": tuple(dict.fromkeys(said)),

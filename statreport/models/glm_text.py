@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import warnings
 from typing import TYPE_CHECKING, Any
 
+from statreport.errors import RWarning
 from statreport.models.regression_text import DIGITS, coefficient_lines, dropped_lines, estimate_lines
 from statreport.rbase.formats import format_number, format_numbers, round_to, signif
 from statreport.rbase.printed import Printed
@@ -32,6 +34,10 @@ def brief(fit: Glm) -> Printed:
 
 def summary(fit: Glm, vcov: Any) -> Printed:
     family = fit.problem.family
+    if family.estimates_dispersion and fit.df_residual and fit.nobs < len(fit.y):
+        warnings.warn(
+            "observations with zero weight not used for calculating dispersion", RWarning, stacklevel=3
+        )
     null, residual = format_numbers([fit.null_deviance, fit.deviance], DIGITS + 1)
     width = len(str(max(fit.df_null, fit.df_residual)))
     return Printed.of_lines(

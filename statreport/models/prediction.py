@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -38,19 +39,21 @@ def predict(
 ) -> pd.Series | pd.DataFrame:
     as_means = one_of("type", type, ("link", "response")) == "response"
     interval = one_of("interval", interval or "none", ("none", "confidence", "prediction"))
-    x, eta, index = fit.design.x, fit.linear_predictor, fit.design.index
+    x, eta, index, gaps = fit.design.x, fit.linear_predictor, fit.design.index, np.arange(0)
     if newdata is not None:
         rows = newdata if isinstance(newdata, NewRows) else fit.design.spec.new_rows(newdata, offset=offset)
-        x, eta, index = rows.x, rows.x @ fit.beta, rows.index
-        eta = np.where(rows.complete, eta if rows.offset is None else eta + rows.offset, np.nan)
+        x, index, gaps = rows.x, rows.index, np.flatnonzero(~rows.complete)
+        eta = _by_row(fit, lambda part: part @ fit.beta, x, gaps)
+        eta = np.where(rows.unseen, np.nan, eta if rows.offset is None else eta + rows.offset)
         for message in () if rows is newdata else rows.warnings:
             _warn(message)
-        if fit.rank < len(fit.beta) and _beyond_the_data(fit, x):
+        if fit.aliased and _beyond_the_data(fit, x):
             _warn("prediction from rank-deficient fit has doubtful cases")
     values = fit.inverse_link(eta) if as_means else eta
     if not se_fit and interval == "none":
         return pd.Series(values, index, name="fit", copy=True)
-    variances = np.where(np.isnan(eta), np.nan, squared_lengths(x, fit.solution.whitener) * fit.dispersion)
+    lengths = _by_row(fit, lambda part: squared_lengths(part, fit.solution.whitener), x, gaps)
+    variances = np.where(np.isnan(eta), np.nan, lengths * fit.dispersion)
     table = {"fit": values}
     if interval != "none":
         noise = (
@@ -62,6 +65,16 @@ def predict(
     if se_fit:
         table["se_fit"] = np.sqrt(variances) * (abs(fit.inverse_link(eta, slope=True)) if as_means else 1)
     return pd.DataFrame(table, index)
+
+
+def _by_row(
+    fit: Regression, compute: Callable[[np.ndarray], np.ndarray], x: np.ndarray, gaps: np.ndarray
+) -> np.ndarray:
+    """R does not look at aliased columns, so a value missing only there costs no prediction."""
+    values = compute(x)
+    if fit.aliased and len(gaps):
+        values[gaps] = compute(np.where(fit.estimable, x[gaps], 0.0))
+    return values
 
 
 def _beyond_the_data(fit: Regression, x: np.ndarray) -> bool:

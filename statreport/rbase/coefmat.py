@@ -26,44 +26,44 @@ class Column:
 def coefmat_lines(
     row_names: Sequence[str], columns: Sequence[Column], *, digits: int = 4, na_text: str = "NA"
 ) -> list[str]:
-    test_digits = max(1, min(5, digits - 1))
-    numbers = [[math.nan if v is None else v for v in column.values] for column in columns]
-    decimals = _decimals([numbers[j] for j, c in enumerate(columns) if c.role == "estimate"], digits)
-    rounded = [v and round_to(v, decimals) for c in columns if c.role == "estimate" for v in c.values]
-    estimates = iter(format_numbers(rounded, digits))
-    cells: list[list[str]] = []
-    lost: list[tuple[int, int]] = []
-    for j, column in enumerate(columns):
-        if column.role == "zapped":
-            numbers[j] = zap_small(numbers[j], digits)
-        if column.role == "estimate":
-            texts = [next(estimates) for _ in row_names]
-        elif column.role == "statistic":
-            texts = format_numbers([v and round_to(v, test_digits) for v in column.values], digits)
-        elif column.role == "p_value":
-            texts = format_p_values(numbers[j], test_digits)
-        else:
-            texts = format_numbers(
-                [v and shown for v, shown in zip(column.values, numbers[j], strict=True)], digits
-            )
-        for i, value in enumerate(column.values):
-            if value is None or math.isnan(value):
-                texts[i] = na_text if value is None else "NaN"
-            elif column.role != "p_value" and numbers[j][i] != 0 and float(texts[i]) == 0:
-                lost.append((j, i))
-        cells.append(texts)
-    # What would print as zero, and is not, is shown in a format of its own.
-    for (j, i), text in zip(lost, format_numbers([numbers[j][i] for j, i in lost], digits - 1), strict=True):
-        cells[j][i] = text
-    names = [column.name for column in columns]
-    if columns[-1].role != "p_value" or not any(p < 0.1 for p in numbers[-1]):
+    estimates = [value for column in columns if column.role == "estimate" for value in column.values]
+    decimals = _decimals(estimates, digits)
+    shared = iter(format_numbers([value and round_to(value, decimals) for value in estimates], digits))
+    names, cells = [column.name for column in columns], []
+    for column in columns:
+        texts = [next(shared) for _ in row_names] if column.role == "estimate" else _alone(column, digits)
+        cells.append(
+            [
+                na_text if value is None else "NaN" if math.isnan(value) else text
+                for value, text in zip(column.values, texts, strict=True)
+            ]
+        )
+    p_values = _numbers(columns[-1]) if columns[-1].role == "p_value" else []
+    if not any(p < 0.1 for p in p_values):
         return matrix_lines(row_names, names, cells)
-    stars = [next((mark for cutoff, mark in _STARS if p <= cutoff), " ") for p in numbers[-1]]
+    stars = [next((mark for cutoff, mark in _STARS if p <= cutoff), " ") for p in p_values]
     width = max(map(len, stars))
     return matrix_lines(row_names, [*names, ""], [*cells, [mark.ljust(width) for mark in stars]]) + _LEGEND
 
 
-def _decimals(columns: list[list[float]], digits: int) -> int:
+def _alone(column: Column, digits: int) -> list[str]:
+    numbers, test_digits = _numbers(column), max(1, min(5, digits - 1))
+    if column.role == "p_value":
+        return format_p_values(numbers, test_digits)
+    if column.role == "statistic":
+        numbers = [round_to(value, test_digits) for value in numbers]
+    elif column.role == "zapped":
+        numbers = zap_small(numbers, digits)
+    return format_numbers(
+        [given and shown for given, shown in zip(column.values, numbers, strict=True)], digits
+    )
+
+
+def _numbers(column: Column) -> list[float]:
+    return [math.nan if value is None else value for value in column.values]
+
+
+def _decimals(estimates: list[float | None], digits: int) -> int:
     """Enough for the smallest estimate or error to show `digits` digits."""
-    sizes = [abs(value) for column in columns for value in column if math.isfinite(value) and value != 0]
+    sizes = [abs(value) for value in estimates if value and math.isfinite(value)]
     return max(1, digits - 1 - math.floor(math.log10(min(sizes)))) if sizes else digits - 1
