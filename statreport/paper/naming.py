@@ -66,14 +66,20 @@ class Naming:
         label, unit = self.variable(name), self.unit(name)
         return self.wording.text("words.names.with_unit", label=label, unit=unit) if unit else label
 
-    def term(self, name: str) -> str:
-        """A column of a design matrix, such as SexI, or a term of a formula, such as Sex:Shell."""
+    def term(self, name: str, in_prose: bool = False) -> str:
+        """A column of a design matrix, such as SexI, or a term of a formula, such as Sex:Shell.
+
+        Tables keep R's names for a referee to look up, but a sentence cannot carry one like regionnorth.
+        """
         if label := self._text(self._config.paper.labels.get(name, "")):
             return label
         if name == INTERCEPT:
             return self.wording.text("words.names.intercept")
         parts = self._parts.get(name, ((name, ""),))
-        if all(self.variable(variable) in (variable, variable.strip("`")) for variable, _ in parts):
+        labelled = any(
+            self.variable(variable) not in (variable, variable.strip("`")) for variable, _ in parts
+        )
+        if not labelled and not (in_prose and any(self._runs_on(*part) for part in parts)):
             return name.replace("`", "")
         return " × ".join(
             self.wording.text("words.names.level", variable=self.variable(variable), level=level)
@@ -131,6 +137,9 @@ class Naming:
                 f"words.names.labelled.{form}", label=self._text(plan.settings.label) or name
             )
         return self.wording.text(f"words.models.{self.kind(name)}.{form}")
+
+    def _runs_on(self, variable: str, level: str) -> bool:
+        return bool(level) and not variable.endswith(")") and not (level.isalnum() and level[0].isupper())
 
     def _settings(self, column: str) -> Variable:
         return self._variables.get(column) or self._variables.get(column.casefold()) or _UNSET

@@ -49,7 +49,7 @@ def template_context(
         **results,
         "facts": facts,
         "variable": _for_each(naming.variable),
-        "term": _for_each(naming.term),
+        "term": _for_each(lambda name: naming.term(name, in_prose=True)),
         "model": of_model(naming.model_phrase),
         "heading": of_model(naming.model_title),
         "has_own_name": of_model(naming.has_own_name),

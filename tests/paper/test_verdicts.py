@@ -73,7 +73,7 @@ def test_scales_are_never_ranked_together(tmp_path):
 def test_without_a_test_set_nothing_wins(tmp_path):
     paper = paper_of(tmp_path, linear_data(), {"a": lm("y ~ x1"), "b": lm("y ~ .")}, train=None)
     assert "test MSE" not in paper.text
-    assert "model “b” has the lowest AIC" in paper.text
+    assert "model “b” has the lower AIC" in paper.text
     assert not any(cell.strong for row in paper.exhibit("tbl-errors").rows for cell in row.cells)
 
 

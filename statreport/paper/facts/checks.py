@@ -14,8 +14,7 @@ from statreport.paper.facts.contest import CLEAR_AIC_MARGIN, Contest
 from statreport.paper.facts.diagnostics import Inflation, InfluentialRow, Residuals, inflation, residuals
 from statreport.paper.facts.models import cluster_of
 from statreport.paper.facts.named import Named, largest_first
-from statreport.paper.facts.significance import reduces_to_poisson, settled, significance_level
-from statreport.paper.naming import INTERCEPT
+from statreport.paper.facts.significance import effects, reduces_to_poisson, settled, significance_level
 from statreport.paper.tables.cells import information
 
 if TYPE_CHECKING:
@@ -152,7 +151,7 @@ def _groups(table: GroupTable, responses: tuple[str, ...], level: float) -> Grou
 
 
 def _robust(model: FittedModel, refit: FittedModel, level: float) -> Robust:
-    before, after = (m.coefficients.drop(index=INTERCEPT, errors="ignore") for m in (model, refit))
+    before, after = (effects(m, m.coefficients) for m in (model, refit))
     if before.empty:
         before, after = model.coefficients, refit.coefficients
     if model.separated or not settled(model):

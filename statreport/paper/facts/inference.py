@@ -12,7 +12,7 @@ import pandas as pd
 
 from statreport.paper.facts.contest import numbered
 from statreport.paper.facts.named import largest_first
-from statreport.paper.naming import INTERCEPT
+from statreport.paper.facts.significance import effects
 from statreport.paper.terms import shown_terms
 from statreport.study.results import plain
 
@@ -96,7 +96,7 @@ def with_intervals(study: Study) -> list[FittedModel]:
 def intervals(study: Study) -> Iterator[Intervals]:
     before = None
     for model in with_intervals(study):
-        table = _predictors(model.coefficients).dropna(subset=["conf_low", "conf_high"])
+        table = effects(model, model.coefficients).dropna(subset=["conf_low", "conf_high"])
         if len(table) and not model.separated:
             covering = tuple(table.index[(table["conf_low"] <= 0) & (table["conf_high"] >= 0)])
             yield Intervals(model.name, len(table), covering, covering == before)
@@ -108,7 +108,7 @@ def ratios(study: Study) -> Iterator[Ratio]:
     for model in study.models.values():
         if model.ratios is None or model.separated:
             continue
-        table = _predictors(model.ratios).dropna()
+        table = effects(model, model.ratios).replace([0, np.inf], np.nan).dropna()
         for term in largest_first(model.coefficients["statistic"].reindex(table.index)).index[:1]:
             odds, counts = model.link == "logit", model.family in COUNT_FAMILIES
             yield Ratio(
@@ -127,7 +127,7 @@ def signs(study: Study) -> Signs:
     ]
     if len(columns) < 2:
         return Signs(1, ())
-    table = _predictors(pd.concat(columns, axis=1))
+    table = effects(first, pd.concat(columns, axis=1))
     return Signs(
         len(columns),
         tuple(shown_terms(study, table.index[(table > 0).any(axis=1) & (table < 0).any(axis=1)])),
@@ -168,7 +168,3 @@ def nested(study: Study, level: float) -> Iterator[Nested]:
             smaller, larger = sorted(pair, key=lambda name: -study.models[name].fit.df_residual)
             steps.append(NestedStep(smaller, larger, plain(p), bool(p < level)))
         yield Nested(numbered("tbl-nested", position), "rss" in table, tuple(steps))
-
-
-def _predictors(table: pd.DataFrame) -> pd.DataFrame:
-    return table.drop(index=INTERCEPT, errors="ignore")

@@ -190,7 +190,9 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         reduces_to_poisson=reduces_to_poisson(model),
         fractional=any("non-integer" in text for text in model.fit.warnings),
         warnings=tuple(
-            dict.fromkeys(text for text in model.fit.warnings if not _TOLD_ELSEWHERE.search(text))
+            dict.fromkeys(
+                " ".join(text.split()) for text in model.fit.warnings if not _TOLD_ELSEWHERE.search(text)
+            )
         )[:3],
         statistics=plain(model.statistics),
         aic=information(aic) if np.isfinite(aic) else None,

@@ -13,6 +13,8 @@ from statreport.paper.facts.named import Named, largest_first, named
 from statreport.paper.naming import INTERCEPT
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from statreport.study.config import Config
     from statreport.study.outcome import FittedModel, Study
 
@@ -88,9 +90,17 @@ def statistic_letter(model: FittedModel) -> Literal["t", "z"]:
     return "z" if model.family in _KNOWN_DISPERSION or robust_glm else "t"
 
 
+def effects(model: FittedModel, table: pd.DataFrame) -> pd.DataFrame:
+    """Without the intercept, or the levels that stand in for one: that these are not zero is no finding."""
+    design = model.fit.design
+    factors = [] if design.intercept else codings(design)
+    baselines = [name for coding in factors if coding.columns == len(coding.levels) for name in coding.names]
+    return table.drop(index=[INTERCEPT, *baselines], errors="ignore")
+
+
 def coefficient_tests(model: FittedModel, study: Study) -> Tests | None:
     """None where there is nothing to test, or where the tests would mislead."""
-    table = model.coefficients.drop(index=INTERCEPT, errors="ignore").dropna(subset="p_value")
+    table = effects(model, model.coefficients).dropna(subset="p_value")
     if table.empty or model.separated or not settled(model):
         return None
     table = table.loc[largest_first(table["statistic"]).index]

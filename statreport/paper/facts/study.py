@@ -49,6 +49,8 @@ class Facts:
     data: DataFacts
     models: list[ModelFacts]
     events: tuple[Event, ...]
+    proportions: bool
+    """Some binomial response is a count of events out of several trials."""
     skipped: tuple[SkippedModels, ...]
     uses: frozenset[str]
     """What the section on methods has to explain."""
@@ -129,6 +131,10 @@ class Facts:
         return counts.pop() if len(counts) == 1 else 0
 
     @property
+    def at_edge(self) -> list[str]:
+        return [model.name for model in self.models if model.penalty and model.penalty.edge == "smallest"]
+
+    @property
     def negative_r2(self) -> list[str]:
         return [model.name for model in self.full + self.reduced if model.negative_r2]
 
@@ -141,6 +147,9 @@ def study_facts(study: Study, reproduction: Reproduction | None) -> Facts:
         data=data_facts(study),
         models=models_facts(study),
         events=tuple(dict.fromkeys(events)),
+        proportions=any(
+            m.family in ("binomial", "quasibinomial") and not m.binary for m in study.models.values()
+        ),
         skipped=_skipped(study),
         uses=frozenset(_uses(study)),
         contests=ranked,
