@@ -102,11 +102,8 @@ def box_figures(study: Study, voice: Voice) -> Iterator[Figure]:
 
     longest = max(map(length_mm, levels))
     upright = len(levels) * (longest + 1.5) < 29 or len(levels) * max(longest + 2, 7) < 110 / len(every) - 5
-    row_height = (
-        (37.0 if len(every) > 4 else 42.0)
-        if upright
-        else 13 + (len(levels) + 0.2) * (3.8 if longest < 66 else 5.6)
-    )
+    pitch = 6.0 if len(levels) < 6 else 3.8 if longest < 66 else 5.6
+    row_height = (37.0 if len(every) > 4 else 42.0) if upright else 13 + (len(levels) + 0.2) * pitch
     most_columns = 4 if longest < 30 else 3
     names = closest(study, every, min(MOST_VARIABLES, most_columns * max(int(TALLEST_MM / row_height), 1)))
     columns = grid_columns(len(names), most_columns)
@@ -122,7 +119,10 @@ def box_figures(study: Study, voice: Voice) -> Iterator[Figure]:
             )
         else:
             axes = measure, Axis(names=levels, ticks=number % columns == 0)
-        panels.append(Panel(marks, *axes, voice.naming.axis(name)))
+        title = voice.naming.axis(name)
+        if upright and len(names) == 1:
+            axes, title = (axes[0], replace(measure, label=title)), ""
+        panels.append(Panel(marks, *axes, title))
     each = max(45.0, 14 + len(levels) * max(longest + 2, 7)) if upright else 45 + longest / columns
     width = min(TEXT_WIDTH_MM, 30 + each * columns)
     row_height += 3.6 * any(length_mm(panel.title) > 0.6 * width / columns for panel in panels)

@@ -43,6 +43,7 @@ def _deviations(models: Sequence[FittedModel]) -> pd.Series:
 def _standardised(model: FittedModel, deviations: pd.Series) -> pd.DataFrame:
     table = model.components.original.to_frame("estimate") if model.components else model.coefficients
     table = table[~table.index.duplicated()].reindex(index=deviations.index, columns=_COLUMNS)
+    table.loc[~np.isfinite(table).all(axis=1), _COLUMNS[1:]] = np.nan
     return table.mul(deviations, axis=0)
 
 
@@ -57,7 +58,8 @@ def _marks(tables: list[tuple[pd.DataFrame, Pen]], terms: list[str]) -> tuple[Ma
 
 
 def _figure(study: Study, scales: Sequence[list[FittedModel]], voice: Voice, key: str) -> Figure | None:
-    models = [model for alike in scales for model in alike]
+    names = {model.name for alike in scales for model in alike}
+    models = [model for model in study.models.values() if model.name in names]
     deviations = _deviations(models)
     tables = {model.name: _standardised(model, deviations) for model in models}
     # Sizes are ranked within each model, since those of different panels are not comparable.
@@ -73,10 +75,16 @@ def _figure(study: Study, scales: Sequence[list[FittedModel]], voice: Voice, key
     largest = set((sizes / sizes.max()).loc[every].mean(axis=1).fillna(0).nlargest(most).index)
     terms = [term for term in every if term in largest]
 
-    pens = {model.name: symbol_pen(number) for number, model in enumerate(models)}
+    pens = {
+        model.name: replace(symbol_pen(number), width=0.8 * (model.plan.group == "regression"))
+        for number, model in enumerate(models)
+    }
     panels = []
     for number, alike in enumerate(scales):
         response, link = voice.naming.axis(alike[0].response), alike[0].link
+        levels = alike[0].fit.design.response.levels or ()
+        if len(levels) == 2:
+            response = f"{response} = {levels[1]}"
         phrase = link if link in ("identity", "log", "logit") else "other"
         panels.append(
             Panel(
@@ -89,8 +97,9 @@ def _figure(study: Study, scales: Sequence[list[FittedModel]], voice: Voice, key
     width = min(TEXT_WIDTH_MM, 45 + longest + 55 * len(panels))
     height = pitch * (len(terms) + 0.2) + margins - 5 * (not legend)
     notes = [voice.note("coefficients.note")]
-    if any(model.plan.group == "regression" for model in models):
-        notes.append(voice.note("coefficients.intervals"))
+    if tested := [tables[model.name].loc[terms] for model in models if model.plan.group == "regression"]:
+        estimated = pd.concat(tested).dropna(subset="estimate")
+        notes.append(voice.note("coefficients.intervals", unbounded=bool(estimated.isna().any(axis=None))))
     if any(model.plan.group != "regression" for model in models):
         notes.append(voice.note("coefficients.no_intervals"))
     if len(panels) > 1:
@@ -103,6 +112,7 @@ def _figure(study: Study, scales: Sequence[list[FittedModel]], voice: Voice, key
         Chart(tuple(panels), width, height, len(panels), legend=legend),
         notes,
         models=lambda naming: [naming.model_phrase(model.name) for model in models],
+        responses=lambda naming: [*dict.fromkeys(naming.variable(model.response) for model in models)],
     )
 
 

@@ -55,15 +55,18 @@ class _Rows:
         return Line(x[rows], y[rows], _POINT), Labels(x[rows], y[rows], tuple(map(str, self.numbers[rows])))
 
     def scatter(self, x: np.ndarray, y: np.ndarray, sizes: np.ndarray) -> tuple[Mark, ...]:
-        across, up = x[self.drawn], y[self.drawn]
+        # The extreme rows that are added to a sample would pull the curve towards them.
+        fair = sample_rows(len(x), ())
         # R smooths a glm's residuals without the robust rounds, which would ignore the rarer outcome.
-        trend = Line(*smooth(across, up, robust=not self.glm), TREND)
-        return Cloud(across, up), trend, *self.labels(x, y, sizes)
+        trend = Line(*smooth(x[fair], y[fair], robust=not self.glm), TREND)
+        return Cloud(x[self.drawn], y[self.drawn]), trend, *self.labels(x, y, sizes)
 
 
 def _quantile_marks(rows: _Rows, quantiles: np.ndarray, residuals: np.ndarray) -> tuple[Mark, ...]:
     known = np.isfinite(quantiles) & np.isfinite(residuals)
-    x, y = np.sort(quantiles[known]), np.sort(residuals[known])
+    x, y = quantiles[known], residuals[known]
+    x.sort()
+    y.sort()
     kept = visible_points(180, x, y)
     # As qqline does, the line passes through the quartiles of the sample and of the (half-)normal.
     first, third = (0.318639, 1.150349) if rows.glm else (-0.674490, 0.674490)
@@ -71,7 +74,7 @@ def _quantile_marks(rows: _Rows, quantiles: np.ndarray, residuals: np.ndarray) -
     line = low + (x[[0, -1]] - first) * (high - low) / (third - first)
     return (
         Line(x[[0, -1]], line, GUIDE),
-        Line(x[kept], y[kept], _POINT),
+        Cloud(x, y) if len(x) < 150 else Line(x[kept], y[kept], _POINT),
         *rows.labels(quantiles, residuals, np.abs(residuals)),
     )
 
@@ -111,7 +114,6 @@ def _figure(study: Study, model: FittedModel, voice: Voice) -> Figure | None:
         return voice.text(f"diagnostics.{phrase}", glm=rows.glm)
 
     zero, size = Rule("y", 0.0, GUIDE), np.abs(standardised)
-    quantiles = model.fit.qq_quantiles().to_numpy(dtype=float)
     panels = [
         _panel(
             say,
@@ -120,7 +122,13 @@ def _figure(study: Study, model: FittedModel, voice: Voice) -> Figure | None:
             "fitted",
             "residual",
         ),
-        _panel(say, _quantile_marks(rows, quantiles, ordered), "quantile_title", "quantile", "ordered"),
+        _panel(
+            say,
+            _quantile_marks(rows, model.fit.qq_quantiles().to_numpy(), ordered),
+            "quantile_title",
+            "quantile",
+            "ordered",
+        ),
         _panel(say, rows.scatter(fitted, np.sqrt(size), size), "spread_title", "fitted", "root"),
     ]
     legend = [(say("smooth"), TREND)]

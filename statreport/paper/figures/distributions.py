@@ -167,7 +167,7 @@ def _response_panel(study: Study, voice: Voice, name: str) -> Panel:
 
 def _response_figure(study: Study, voice: Voice, key: str, names: list[str]) -> Figure:
     panels = tuple(_response_panel(study, voice, name) for name in names)
-    columns = grid_columns(len(panels), 2)
+    columns = grid_columns(len(panels), 2 if any(panel.y.names for panel in panels) else 3)
     ruled = any(isinstance(mark, Rule) for panel in panels for mark in panel.marks)
     legend = ((voice.text("response.mean"), CHOSEN), (voice.text("response.median"), ALTERNATIVE))
     width = TEXT_WIDTH_MM if columns > 1 else 85 if panels[0].x.names else 120

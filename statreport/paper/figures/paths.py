@@ -15,6 +15,7 @@ from statreport.paper.figures.pens import (
     FAINT,
     TEXT_WIDTH_MM,
     VERMILION,
+    length_mm,
     line_pen,
 )
 from statreport.paper.figures.voice import Voice, in_batches, numbered
@@ -32,19 +33,33 @@ def _fixed(model: FittedModel) -> float:
     return model.penalty.value if model.penalty and model.penalty.rule == "fixed" else 0.0
 
 
-def _panels(model: FittedModel, voice: Voice, pens: dict[str, Pen]) -> tuple[Panel, Panel]:
+def _paths(model: FittedModel) -> tuple[np.ndarray, np.ndarray]:
+    """The standardised paths, and the rows of those that leave zero, largest first."""
+    fit = model.fit.glmnet_fit
+    paths = fit.beta.to_numpy() * fit.predictor_sd[:, None]
+    reach = np.abs(paths).max(axis=1)
+    return paths, np.argsort(-reach, kind="stable")[: np.count_nonzero(reach)]
+
+
+def _room_for_names(models: Sequence[FittedModel], voice: Voice) -> int:
+    """Long names take two or three lines each, so fewer of them fit."""
+    terms = [
+        term for model in models for term in model.fit.glmnet_fit.beta.index[_paths(model)[1][:MOST_NAMED]]
+    ]
+    longest = max((length_mm(voice.naming.term(term)) for term in terms), default=0)
+    return MOST_NAMED if longest < 36 else 7 if longest < 64 else 5
+
+
+def _panels(model: FittedModel, voice: Voice, pens: dict[str, Pen], named: int) -> tuple[Panel, Panel]:
     cv, fit = model.fit, model.fit.glmnet_fit
     penalties = ((cv.lambda_min, CHOSEN), (cv.lambda_1se, ALTERNATIVE), (_fixed(model), _FIXED))
     rules = [Rule("x", float(-np.log(value)), pen) for value, pen in penalties if value > 0]
     x, title = Axis(voice.text("paths.x")), voice.naming.model(model.name)
 
     along = -np.log(fit.lambdas)
-    paths = fit.beta.to_numpy() * fit.predictor_sd[:, None]
-    reach = np.abs(paths).max(axis=1)
-    drawn = np.argsort(-reach, kind="stable")[:MOST_PATHS]
-    drawn = drawn[reach[drawn] > 0]
-    lines = [Line(along, paths[row].copy(), FAINT) for row in drawn[MOST_NAMED:]]
-    for row in np.sort(drawn[:MOST_NAMED]):
+    paths, drawn = _paths(model)
+    lines = [Line(along, paths[row].copy(), FAINT) for row in drawn[named:MOST_PATHS]]
+    for row in np.sort(drawn[:named]):
         term = fit.beta.index[row]
         pen = pens.setdefault(term, line_pen(len(pens)))
         lines.append(Line(along, paths[row].copy(), pen, voice.naming.term(term)))
@@ -73,17 +88,18 @@ def _panels(model: FittedModel, voice: Voice, pens: dict[str, Pen]) -> tuple[Pan
 
 
 def _figure(models: Sequence[FittedModel], voice: Voice, key: str, pens: dict[str, Pen]) -> Figure:
-    panels = tuple(panel for model in models for panel in _panels(model, voice, pens))
+    named = _room_for_names(models, voice)
+    panels = tuple(panel for model in models for panel in _panels(model, voice, pens, named))
     legend = [(voice.text("paths.minimum"), CHOSEN), (voice.text("paths.one_se"), ALTERNATIVE)]
     if any(map(_fixed, models)):
         legend.append((voice.text("paths.fixed"), _FIXED))
     chart = Chart(panels, TEXT_WIDTH_MM, 5 + 58 * len(models), 2, legend=tuple(legend))
     notes = [voice.note("paths.note")]
-    most = max(int(model.fit.glmnet_fit.beta.to_numpy().any(axis=1).sum()) for model in models)
+    most = max(len(_paths(model)[1]) for model in models)
     if most > MOST_PATHS:
         notes.append(voice.note("paths.largest", shown=MOST_PATHS, count=most))
-    if most > MOST_NAMED:
-        notes.append(voice.note("paths.named", shown=MOST_NAMED))
+    if most > named:
+        notes.append(voice.note("paths.named", shown=named))
     return voice.figure(
         key,
         "paths.caption",

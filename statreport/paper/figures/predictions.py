@@ -43,7 +43,7 @@ def _roc_figure(models: list[FittedModel], voice: Voice, key: str) -> Figure | N
         legend.append((label, line_pen(number)))
     x, y = (Axis(voice.text(f"roc.{side}"), (-0.02, 1.02)) for side in "xy")
     height = 68.0 if len(models) <= 8 else 84.0
-    width = min(TEXT_WIDTH_MM, height + 16 + 1.1 * max(length_mm(label) for label, _ in legend))
+    width = min(TEXT_WIDTH_MM, height + 15 + max(length_mm(label) for label, _ in legend))
     return voice.figure(
         key,
         "roc.caption",
@@ -84,8 +84,8 @@ def _prediction_figure(models: Sequence[FittedModel], voice: Voice, key: str) ->
                 voice.naming.model(model.name) if len(models) > 1 else "",
             )
         )
-    columns = grid_columns(len(panels), 3)
-    width, height = {1: (85, 64), 2: (140, 60), 3: (TEXT_WIDTH_MM, 52)}[columns]
+    columns = grid_columns(len(panels), 3 if len(panels) <= 9 else 4)
+    width, height = {1: (85, 64), 2: (140, 60), 3: (TEXT_WIDTH_MM, 52), 4: (TEXT_WIDTH_MM, 45)}[columns]
     notes = [voice.note("predictions.note", test=held_out)]
     if (most := max(len(one.rows) for one in scored)) > MOST_POINTS:
         notes.append(voice.note("sampled", shown=MOST_POINTS, count=most))
@@ -102,5 +102,5 @@ def prediction_figures(study: Study, voice: Voice) -> Iterator[Figure]:
     """Penalised and component models have figures of their own, so a study with any goes without these."""
     if all(model.plan.group == "regression" for model in study.models.values()):
         models = [model for model in study.models.values() if not model.binary]
-        for number, batch in enumerate(in_batches(models, 9)):
+        for number, batch in enumerate(in_batches(models, 12)):
             yield _prediction_figure(batch, voice, numbered("fig-predictions", number))

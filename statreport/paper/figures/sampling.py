@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 MOST_POINTS = 5000
-_EXTREMES = 10
+_EXTREMES = 40
 
 
 def sample_rows(count: int, columns: Iterable[np.ndarray]) -> np.ndarray:

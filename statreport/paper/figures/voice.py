@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from statreport.paper.document import Figure, Inline, Inlines
+from statreport.paper.document import Figure, Inline, Inlines, Paragraph
+from statreport.paper.plain import plain_text
+from statreport.paper.spacing import spaced
 
 if TYPE_CHECKING:
     from statreport.paper.chart import Chart
@@ -22,7 +24,8 @@ class Voice:
     naming: Naming
 
     def text(self, phrase: str, **values: object) -> str:
-        return self.wording.text(f"figures.{phrase}", **values)
+        text = self.wording.text(f"figures.{phrase}", **values)
+        return text if text.isascii() else plain_text(spaced([Paragraph((text,))], self.wording)[0].content)
 
     def note(self, phrase: str, **values: object) -> Inlines:
         return self.wording.inlines(f"figures.{phrase}", **values)

@@ -66,7 +66,7 @@ class Canvas:
     def _shapes(self, coordinates: tuple[Any, ...], codes: list[Any], pen: Pen) -> None:
         corners = np.column_stack(np.broadcast_arrays(*coordinates))
         corners = corners[np.isfinite(corners).all(axis=1)]
-        if len(corners):
+        if len(corners) and (pen.width or pen.fill):
             path = Path(corners.reshape(-1, 2), np.tile(codes, len(corners)))
             context = self._context(pen)
             context.set_joinstyle("miter")

@@ -78,7 +78,7 @@ def _edge(axis: Axis, scale: Scale, chart: Chart, *, across: bool) -> Edge:
 
 def _line_names(panel: Panel, width: float, height: float) -> tuple[Block, ...]:
     lines = named_lines(panel)
-    return tuple(fitted(line.name, SMALL_SIZE, width, height / len(lines)) for line in lines)
+    return tuple(fitted(line.name, SMALL_SIZE, width, height / len(lines) - 2) for line in lines)
 
 
 def _with_headroom(scale: Scale, panel: Panel, side: str) -> Scale:
@@ -136,7 +136,7 @@ def lay_out(chart: Chart, width: float, height: float) -> list[Frame]:
             )
             y = _edge(panel.y, _with_headroom(Scale(*y_limits, y0, y1), panel, "above"), chart, across=False)
             title = fitted(panel.title, LABEL_SIZE, x1 - x0, 2.5 * LABEL_SIZE)
-            names = _line_names(panel, 0.28 * width / columns, y1 - y0)
+            names = _line_names(panel, 0.36 * width / columns, y1 - y0)
             frames.append(Frame(panel, x, y, title, names, max(left[column], y.depth)))
             mirrored = replace(x, scale=replace(x.scale, low=x.scale.high, high=x.scale.low))
             left[column] = max(left[column], y.depth, _overhang(mirrored) - 0.5)

@@ -64,7 +64,8 @@ def limits_of(panel: Panel, side: Literal["x", "y"]) -> tuple[float, float]:
     if high - low <= 1e-14 * abs(high):
         room = 1.0 if axis.kind in ("whole", "date") and abs(high) < 1e9 else abs(high) / 10 or 1.0
     else:
-        room = 0.0 if axis.limits else 0.045 * (high - low)
+        labelled = side == "y" and any(isinstance(mark, Labels) for mark in panel.marks)
+        room = 0.0 if axis.limits else (0.12 if labelled else 0.045) * (high - low)
     return low - room, high + room
 
 
@@ -111,7 +112,9 @@ def _round_dates(low: float, high: float) -> Iterator[Ticks]:
 def round_ticks(scale: Scale, kind: str, size: float, *, across: bool, inside: bool = False) -> Ticks:
     """As many ticks as read comfortably. With `inside`, no label passes the ends of the axis."""
     length = scale.end - scale.start
-    comfortable = min(length / 4.5, 34 if across else 19)
+    comfortable = min(length / (4.5 if inside else 6.2), 30 if across else 18)
+    if kind == "whole" and scale.high - scale.low < 11 and not inside:
+        comfortable = min(comfortable, 9 if across else 14)
 
     def half(text: str) -> float:
         return (width_of(text, size) if across else size) / 2

@@ -171,7 +171,7 @@ def test_labelled_rows_are_numbered_as_in_the_data_after_a_random_split(studies,
 
 
 def test_a_balanced_design_shows_cooks_distance_in_place_of_leverage(figures):
-    assert figures("balanced")["fig-diagnostics-ols"].graphic.panels[3].y.label == "Cook's distance"
+    assert figures("balanced")["fig-diagnostics-ols"].graphic.panels[3].y.label == "Cook’s distance"
 
 
 def test_coefficients_share_an_axis_only_on_one_scale(studies, figures, abalone):

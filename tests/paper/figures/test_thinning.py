@@ -18,7 +18,7 @@ def test_a_sample_is_fixed_and_keeps_both_extremes(missing):
     values[random.random(len(values)) < missing] = np.nan
     rows = sample_rows(len(values), [values])
     assert {np.nanargmin(values), np.nanargmax(values)} <= set(rows)
-    assert len(rows) <= MOST_POINTS + 20 and np.array_equal(rows, sample_rows(len(values), [values]))
+    assert len(rows) <= MOST_POINTS + 80 and np.array_equal(rows, sample_rows(len(values), [values]))
 
 
 def test_a_thinned_curve_stays_within_a_cell_of_the_whole_one():

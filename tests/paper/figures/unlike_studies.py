@@ -37,7 +37,7 @@ def factors(random):
     frame["y"] = random.poisson(np.exp(0.3 * frame.x))
     return frame, "train = 0.8\n" + models(
         counts='"glm"\nfamily = "poisson"', ols='"lm"'
-    ) + EXTRAS + 'by = "f2"'
+    ) + EXTRAS + 'by = "f9"'
 
 
 def long_labels(random):
@@ -110,9 +110,15 @@ def tall(random):
     return frame, models(ols='"lm"') + EXTRAS
 
 
+def many_levels(random):
+    frame = pd.DataFrame(random.exponential(size=(600, 2)), columns=["x", "y"])
+    frame["county"] = random.choice([f"County {i}" for i in range(55)], 600, p=np.arange(1, 56) / 1540)
+    return frame, models(ols='"lm"') + EXTRAS
+
+
 STUDIES = {
     make.__name__: make
-    for make in (tiny, binary, factors, long_labels, scales, wide, many_models, balanced, tall)
+    for make in (tiny, binary, factors, long_labels, scales, wide, many_models, balanced, tall, many_levels)
 }
 
 
