@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from statreport.paper.facts.study import Facts
     from statreport.paper.naming import Naming
 
+_PAGE_OF_ROWS = 50
+"""A longer table follows the text that discusses it, which it would otherwise bury."""
 _DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
 
 
@@ -58,6 +60,7 @@ def template_context(
         "measure": _for_each(lambda name: wording.text(f"words.measures.{name}")),
         "check": _for_each(lambda name: wording.text(f"words.checks.{name}")),
         "shown": lambda key: bool(present(key)),
+        "long": lambda key: len(getattr(exhibits.made.get(key), "rows", ())) > _PAGE_OF_ROWS,
         "see": see,
         "show": lambda key: Showing(key),
         "agree": _agree,

@@ -10,6 +10,7 @@ from statreport.paper.tables.data import data_tables
 from statreport.paper.tables.maker import Maker
 from statreport.paper.tables.models import model_tables
 from statreport.paper.tables.reproduction import reproduction_tables
+from statreport.paper.tables.variables import variable_tables
 
 if TYPE_CHECKING:
     from statreport.paper.document import Table
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 def study_tables(naming: Naming, facts: Facts, reproduction: Reproduction | None) -> dict[str, Table]:
     maker = Maker(naming, facts)
-    tables = [*data_tables(maker), *model_tables(maker), *component_tables(maker), *check_tables(maker)]
+    makers = (variable_tables, data_tables, model_tables, component_tables, check_tables)
+    tables = [table for make in makers for table in make(maker)]
     if reproduction:
         tables += reproduction_tables(maker, reproduction)
     return {table.key: table for table in tables if table.rows}

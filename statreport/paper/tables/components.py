@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from statreport.paper.document import Column, Table
+from statreport.paper.document import Column, Inlines, Table
 from statreport.paper.tables.cells import cells, count, fixed, text
 from statreport.paper.tables.maker import Maker, table
 from statreport.paper.tables.models import coefficients_table
@@ -36,7 +36,7 @@ def component_tables(maker: Maker) -> Iterator[Table]:
         yield _scores(maker, study.principal)
 
 
-def _some(maker: Maker, key: str, available: int, used: int) -> tuple[int, list]:
+def _some(maker: Maker, key: str, available: int, used: int) -> tuple[int, list[Inlines]]:
     shown = available if maker.wants_whole(key) else min(available, max(_MOST_COMPONENTS, used))
     return shown, [maker.note("some_components", shown=shown, total=available)] if shown < available else []
 

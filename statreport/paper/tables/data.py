@@ -1,4 +1,4 @@
-"""The tables that describe the data."""
+"""The tables that summarise the data: overall, in pairs and by group."""
 
 from __future__ import annotations
 
@@ -9,23 +9,17 @@ import numpy as np
 
 from statreport.paper.digits import with_decimals
 from statreport.paper.document import Cell, Column, Number, Row, Table
-from statreport.paper.facts.data import Coding
+from statreport.paper.figures.variables import closest
 from statreport.paper.tables.cells import BLANK, alike, cell, count, fixed, p_cell, text
 from statreport.paper.tables.maker import Maker, table
+from statreport.paper.tables.variables import MOST_LEVELS, MOST_VARIABLES, abridged_note, listed_variables
+from statreport.study.describe import SUMMARY
 
-_MOST_VARIABLES = 100
-_MOST_LEVELS = 12
-_MOST_CODING_COLUMNS = 8
-_SUMMARY = ["min", "q1", "median", "mean", "q3", "max", "sd"]
+_MOST_CORRELATED = 12
+_SUMMARY = list(SUMMARY)
 
 
 def data_tables(maker: Maker) -> Iterator[Table]:
-    yield _variables(maker)
-    codings = maker.facts.data.codings
-    if len(codings) == 1 and codings[0].columns <= _MOST_CODING_COLUMNS:
-        yield _coding_matrix(maker, codings[0])
-    elif codings:
-        yield _coding_list(maker, codings)
     yield _overview(maker)
     if len(maker.study.description.correlations) > 1:
         yield _correlations(maker)
@@ -33,95 +27,16 @@ def data_tables(maker: Maker) -> Iterator[Table]:
         yield _groups(maker)
 
 
-def _listed(maker: Maker, key: str) -> list[str]:
-    """All the variables; among hundreds, those that the table of correlations has, and some factors."""
-    description = maker.study.description
-    if len(description.variables) <= _MOST_VARIABLES or maker.wants_whole(key):
-        return list(description.variables)
-    kept = {*description.responses, *description.correlations.index, *list(description.counts)[:20]}
-    return [name for name in description.variables if name in kept]
-
-
-def _abridged(maker: Maker, shown: int) -> list:
-    total = len(maker.study.description.variables)
-    return [maker.note("some_variables", shown=shown, total=total)] if shown < total else []
-
-
-def _variables(maker: Maker) -> Table:
-    description, naming = maker.study.description, maker.naming
-    names = _listed(maker, "tbl-variables")
-
-    def kind(name: str) -> Cell:
-        if name in description.counts:
-            return maker.word("factor", levels=len(description.counts[name]))
-        return maker.word(
-            "date" if name in description.dates else "integer" if name in description.modes else "number"
-        )
-
-    columns = {
-        "variable": [text(naming.variable(name)) for name in names],
-        "column": [text(name) for name in names]
-        if any(naming.variable(name) != name for name in names)
-        else [],
-        "role": [maker.word("response" if name in description.responses else "predictor") for name in names],
-        "type": [kind(name) for name in names],
-        "unit": [text(naming.unit(name)) for name in names],
-        "description": [text(naming.description(name)) for name in names],
-    }
-    filled = {head: cells for head, cells in columns.items() if any(cell.content for cell in cells)}
-    if "description" in filled:
-        del filled["role"]
-    return table(
-        "tbl-variables",
-        maker.captions("variables"),
-        maker.columns(" ".join(filled), "left"),
-        zip(*filled.values(), strict=True),
-        _abridged(maker, len(names)),
-    )
-
-
-def _coding_matrix(maker: Maker, coding: Coding) -> Table:
-    whole = bool((coding.matrix % 1 == 0).all())
-    return table(
-        "tbl-coding",
-        maker.captions("coding", variable=coding.variable, dummy=coding.reference is not None),
-        [
-            Column((maker.naming.variable(coding.variable),), "left"),
-            *(Column((maker.naming.term(name),)) for name in coding.names),
-        ],
-        (
-            (text(level), *(fixed(value, 0 if whole else 3) for value in row))
-            for level, row in zip(coding.levels, coding.matrix, strict=True)
-        ),
-        [maker.note("reference", level=coding.reference)] if coding.reference is not None else [],
-    )
-
-
-def _coding_list(maker: Maker, codings: tuple[Coding, ...]) -> Table:
-    def row(coding: Coding) -> tuple[Cell, ...]:
-        others = [level for level in coding.levels if level != coding.reference]
-        every = coding.columns == len(coding.levels)
-        return (
-            text(maker.naming.variable(coding.variable)),
-            maker.word("every_level" if every else "contrasts")
-            if coding.reference is None
-            else text(coding.reference),
-            maker.word("levels", levels=others, limit=_MOST_LEVELS),
-            count(coding.columns),
-        )
-
-    columns = [*maker.columns("variable reference levels", "left"), *maker.columns("columns")]
-    return table("tbl-coding", maker.captions("codings"), columns, map(row, codings), [maker.note("dummies")])
-
-
 def _overview(maker: Maker) -> Table:
     description, naming = maker.study.description, maker.naming
-    names = _listed(maker, "tbl-overview")
+    names = listed_variables(maker, "tbl-overview")
     numeric = [name for name in names if name in description.numeric.index]
-    summaries = dict(zip(numeric, description.numeric.loc[numeric, _SUMMARY].to_numpy(), strict=True))
-    rows = [Row((text(naming.variable(name)), *_summary(values))) for name, values in summaries.items()]
+    summaries = _summaries(description.numeric.loc[numeric, _SUMMARY].to_numpy())
+    rows = [
+        Row((text(naming.variable(name)), *shown)) for name, shown in zip(numeric, summaries, strict=True)
+    ]
     columns = [*maker.columns("variable", "left"), *maker.columns(" ".join(_SUMMARY) if numeric else "")]
-    notes = _abridged(maker, len(names))
+    notes = abridged_note(maker, len(names))
     for name, (first, last) in description.dates.items():
         notes.append(maker.note("dates", variable=naming.variable(name), first=first, last=last))
     factors = [name for name in names if name in description.counts]
@@ -132,7 +47,7 @@ def _overview(maker: Maker) -> Table:
         # Below the numeric variables, the first factor's row heads the two columns that factors use.
         heads = [Cell(maker.head(head)) for head in ("count", "share") if numeric and name == factors[0]]
         rows.append(Row((text(naming.variable(name)), *heads), rule_above=bool(heads)))
-        shown = counts if len(counts) <= _MOST_LEVELS else counts.nlargest(_MOST_LEVELS - 2)
+        shown = counts if len(counts) <= MOST_LEVELS else counts.nlargest(MOST_LEVELS - 2)
         levels = [(text(level), size) for level, size in shown.items()]
         if len(shown) < len(counts):
             levels.append(
@@ -152,15 +67,24 @@ def _overview(maker: Maker) -> Table:
     return table("tbl-overview", maker.captions("overview"), columns, padded, notes)
 
 
-def _summary(values: np.ndarray) -> list[Cell]:
-    """One variable's figures share their decimals: four digits of its size, and at least two of its spread."""
+def _decimals(values: np.ndarray) -> int | None:
+    """For four digits of a variable's size and at least two of its spread; None for scientific notation."""
     figures = dict(zip(_SUMMARY, np.where(np.isfinite(values), np.abs(values), 0), strict=True))
     size = max(figures["mean"], figures["sd"]) or 1.0
     decimals = max(3 - _power(size), 1 - _power(figures["sd"] or size), 0)
-    if decimals > 7 or max(figures.values()) >= 1e9:
-        return [cell(Number(value, 2, "scientific") if value else Number(0.0, 0)) for value in values]
-    grouped = bool(max(figures.values()) >= 1e4)
-    return [cell(replace(with_decimals(value, decimals), grouped=grouped)) for value in values]
+    return None if decimals > 7 or max(figures.values()) >= 1e9 else decimals
+
+
+def _summaries(figures: np.ndarray) -> Iterator[list[Cell]]:
+    needed = [_decimals(values) for values in figures]
+    most = max(filter(None, needed), default=0)
+    for values, decimals in zip(figures, needed, strict=True):
+        if decimals is None:
+            yield [cell(Number(value, 2, "scientific") if value else Number(0.0, 0)) for value in values]
+            continue
+        # Rows that differ by a single decimal would only look ragged.
+        shared, grouped = most if decimals == most - 1 else decimals, bool((np.abs(values) >= 1e4).any())
+        yield [cell(replace(with_decimals(value, shared), grouped=grouped)) for value in values]
 
 
 def _power(value: float) -> int:
@@ -169,8 +93,11 @@ def _power(value: float) -> int:
 
 def _correlations(maker: Maker) -> Table:
     description = maker.study.description
-    matrix = description.correlations.to_numpy()
-    labels = [maker.naming.variable(name) for name in description.correlations.index]
+    names = list(description.correlations.index)
+    if len(description.numeric) > MOST_VARIABLES and not maker.wants_whole("tbl-correlations"):
+        names = closest(maker.study, names, _MOST_CORRELATED)
+    matrix = description.correlations.loc[names, names].to_numpy()
+    labels = [maker.naming.variable(name) for name in names]
     # Numbers head the columns when the names would not fit.
     by_number = len(labels) > 10 or sum(max(7, *map(len, label.split() or [""])) for label in labels) > 72
     heads = [f"({i})" for i in range(1, len(labels) + 1)] if by_number else labels
@@ -203,7 +130,7 @@ def _groups(maker: Maker) -> Table:
     groups, naming = maker.study.groups, maker.naming
     assert groups is not None
     rows = [Row((Cell(maker.head("rows")), *map(count, groups.sizes), BLANK))]
-    for name in _listed(maker, "tbl-groups"):
+    for name in listed_variables(maker, "tbl-groups"):
         label, p = text(naming.variable(name)), p_cell(groups.p_values.get(name, np.nan))
         if name in groups.means.index:
             numbers = alike(

@@ -1,0 +1,132 @@
+"""The tables that list the variables and say how factors are coded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from statreport.paper.document import Cell, Column, Inlines, Table
+from statreport.paper.facts.data import Coding
+from statreport.paper.tables.cells import count, fixed, text
+from statreport.paper.tables.maker import Maker, table
+
+MOST_VARIABLES = 100
+_MOST_BARE_VARIABLES = 20
+MOST_LEVELS = 12
+_MOST_CODING_COLUMNS = 8
+
+
+def variable_tables(maker: Maker) -> Iterator[Table]:
+    yield _variables(maker)
+    codings = maker.facts.data.codings
+    if len(codings) == 1 and codings[0].columns <= _MOST_CODING_COLUMNS:
+        yield _coding_matrix(maker, codings[0])
+    elif codings:
+        yield _coding_list(maker, codings)
+
+
+def listed_variables(maker: Maker, key: str) -> list[str]:
+    """All the variables; among hundreds, those that the table of correlations has, and some factors."""
+    description = maker.study.description
+    if len(description.variables) <= MOST_VARIABLES or maker.wants_whole(key):
+        return list(description.variables)
+    kept = {*description.responses, *description.correlations.index, *list(description.counts)[:20]}
+    return [name for name in description.variables if name in kept]
+
+
+def abridged_note(maker: Maker, shown: int) -> list[Inlines]:
+    total = len(maker.study.description.variables)
+    return [maker.note("some_variables", shown=shown, total=total)] if shown < total else []
+
+
+def _variables(maker: Maker) -> Table:
+    description, naming = maker.study.description, maker.naming
+    names = listed_variables(maker, "tbl-variables")
+
+    def role(name: str) -> Cell:
+        return maker.word("response" if name in description.responses else "predictor")
+
+    def kind(name: str) -> Cell:
+        if name in description.counts:
+            return maker.word("factor", levels=len(description.counts[name]))
+        return maker.word(
+            "date" if name in description.dates else "integer" if name in description.modes else "number"
+        )
+
+    columns = {
+        "variable": [text(naming.variable(name)) for name in names],
+        "column": [text(name) for name in names]
+        if any(naming.variable(name) != name for name in names)
+        else [],
+        "role": [role(name) for name in names],
+        "type": [kind(name) for name in names],
+        "unit": [text(naming.unit(name)) for name in names],
+        "description": [text(naming.description(name)) for name in names],
+    }
+    filled = {head: cells for head, cells in columns.items() if any(cell.content for cell in cells)}
+    if "description" in filled:
+        del filled["role"]
+    elif len(filled) == 3 and len(names) > _MOST_BARE_VARIABLES and not maker.wants_whole("tbl-variables"):
+        alike_variables: dict[tuple[Cell, Cell], list[str]] = {}
+        for name in description.variables:
+            category = maker.word("categorical") if name in description.counts else kind(name)
+            alike_variables.setdefault((role(name), category), []).append(naming.variable(name))
+        return _variables_by_kind(maker, alike_variables)
+    return table(
+        "tbl-variables",
+        maker.captions("variables"),
+        maker.columns(" ".join(filled), "left"),
+        zip(*filled.values(), strict=True),
+        abridged_note(maker, len(names)),
+    )
+
+
+def _variables_by_kind(maker: Maker, kinds: dict[tuple[Cell, Cell], list[str]]) -> Table:
+    """Dozens of rows that each say "numeric predictor" tell no more than one does."""
+    rows = (
+        (
+            *kind,
+            count(len(names)),
+            maker.word("levels", levels=names, limit=MOST_VARIABLES if len(names) <= MOST_VARIABLES else 10),
+        )
+        for kind, names in kinds.items()
+    )
+    columns = [
+        *maker.columns("role type", "left"),
+        *maker.columns("number"),
+        *maker.columns("variables", "left"),
+    ]
+    return table("tbl-variables", maker.captions("variables"), columns, rows)
+
+
+def _coding_matrix(maker: Maker, coding: Coding) -> Table:
+    whole = bool((coding.matrix % 1 == 0).all())
+    return table(
+        "tbl-coding",
+        maker.captions("coding", variable=coding.variable, dummy=coding.reference is not None),
+        [
+            Column((maker.naming.variable(coding.variable),), "left"),
+            *(Column((maker.naming.term(name),)) for name in coding.names),
+        ],
+        (
+            (text(level), *(fixed(value, 0 if whole else 3) for value in row))
+            for level, row in zip(coding.levels, coding.matrix, strict=True)
+        ),
+        [maker.note("reference", level=coding.reference)] if coding.reference is not None else [],
+    )
+
+
+def _coding_list(maker: Maker, codings: tuple[Coding, ...]) -> Table:
+    def row(coding: Coding) -> tuple[Cell, ...]:
+        others = [level for level in coding.levels if level != coding.reference]
+        every = coding.columns == len(coding.levels)
+        return (
+            text(maker.naming.variable(coding.variable)),
+            maker.word("every_level" if every else "contrasts")
+            if coding.reference is None
+            else text(coding.reference),
+            maker.word("levels", levels=others, limit=MOST_LEVELS),
+            count(coding.columns),
+        )
+
+    columns = [*maker.columns("variable reference levels", "left"), *maker.columns("columns")]
+    return table("tbl-coding", maker.captions("codings"), columns, map(row, codings), [maker.note("dummies")])
