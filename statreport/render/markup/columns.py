@@ -71,16 +71,22 @@ class Needs:
 
 def column_needs(table: Table, stretch: float = 1.0) -> tuple[Needs, ...]:
     return tuple(
-        Needs(
-            extent(column.header),
-            tuple(
-                _entry(cell_at(row.cells, index), column.align == "decimal", row.indented and index == 0)
-                for row in table.rows
-            ),
-            stretch,
-        )
+        Needs(extent(column.header), _entries(table, index), stretch)
         for index, column in enumerate(table.columns)
     )
+
+
+def _entries(table: Table, index: int) -> tuple[Entry, ...]:
+    decimal = table.columns[index].align == "decimal"
+    entries = [_entry(cell_at(row.cells, index), decimal, row.indented and index == 0) for row in table.rows]
+    rule = next((n for n, row in enumerate(table.rows) if n and row.rule_above), len(entries))
+    before = max((e.extent.width - e.after_point for e in entries if e.after_point), default=0.0)
+    after = max((e.after_point or 0.0 for e in entries), default=0.0)
+    # A count below the rule, such as of rows, is centred if it would stick out from the decimals above.
+    for n, entry in enumerate(entries[rule:], rule):
+        if entry.after_point == 0 and after and entry.extent.width > before + 0.01:
+            entries[n] = Entry(entry.extent, (entry.extent.width + after - before) / 2)
+    return tuple(entries)
 
 
 def cell_at(cells: tuple[Cell, ...], index: int) -> Cell:

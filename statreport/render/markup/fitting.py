@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from statreport.paper.document import Table
@@ -18,6 +18,7 @@ _STEP = 0.5
 _LEAST_SHARE = 0.6
 # A table that would leave most of a turned page empty is split instead.
 _WORTH_TURNING = 0.5
+_WIDE_ON_SCREEN = 13 / 15
 # As in paper.css, in ems.
 LINE_HEIGHT, _ROW_PADDING = 1.2, 0.24
 
@@ -85,8 +86,8 @@ def fit_table(table: Table, frame: Frame) -> tuple[Part, ...]:
 def whole_table(table: Table, frame: Frame) -> Part:
     """For a screen, where a table that is too wide scrolls."""
     snug = sum(column.snug + frame.padding for column in column_needs(table, frame.stretch))
-    wide = max(frame.width, snug * frame.type_size + 1)
-    return fit_table(table, Frame(wide, math.inf, frame.type_size, None, frame.padding, frame.stretch))[0]
+    size = frame.type_size * (1 if snug * frame.type_size <= frame.width else _WIDE_ON_SCREEN)
+    return fit_table(table, replace(frame, width=max(frame.width, snug * size + 1), type_size=size))[0]
 
 
 def _sizes(frame: Frame) -> list[float]:

@@ -19,6 +19,7 @@ _FOOTNOTE_MARK = 0.8
 _SPACE = 0.25
 # A line may end at a space, or between any two Chinese characters.
 _PIECE = re.compile(r"\s|[\u2e80-\ud7ff\uff00-\uffef]|[^\s\u2e80-\ud7ff\uff00-\uffef]+")
+_CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 TIMES_TEN = "×10"
 
 
@@ -89,6 +90,11 @@ def _pieces(content: Inlines, bold: bool, mono: bool) -> Iterator[tuple[float | 
                 yield _FOOTNOTE_MARK, False
             case LineBreak():
                 yield None, True
+
+
+def is_chinese(text: str) -> bool:
+    """Whether a good part of the text is."""
+    return 4 * len(_CHINESE.findall(text)) > len(text)
 
 
 def shortened(text: str, width: float) -> str:

@@ -18,7 +18,7 @@ from statreport.paper.numbers import spell
 from statreport.paper.sandbox import Sandbox, template_roots
 from statreport.render.markup.cells import PlacedCell, cell_elements, table_markup
 from statreport.render.markup.fitting import Frame, Part
-from statreport.render.markup.measure import TIMES_TEN, extent
+from statreport.render.markup.measure import TIMES_TEN, extent, is_chinese
 
 if TYPE_CHECKING:
     from statreport.paper.chart import Chart
@@ -31,7 +31,7 @@ WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # In ems. A longer formula in running text is set in pieces, between which the line may break.
 _INLINE_PIECE = 9.0
 _NUMBER_ROOM = 7.0
-_CAPTION_SIZE = 9.5
+_CAPTION_SIZE, _NOTE_SIZE = 9.5, 8.3
 # The share of a page's height that a picture may take, leaving room for its captions.
 _TALLEST_PICTURE = 0.82
 
@@ -174,6 +174,7 @@ class Writer(ABC):
     def _table(self, table: d.Table, part: Part, position: int) -> str:
         last = part.columns[-1:] == (len(table.columns) - 1,)
         label = table.captions[0].label if table.captions else ""
+        continued = self.words.get("continued", "continued")
         context = table_markup(table, part, self) | {
             "key": anchor(table.key),
             "first": position == 0,
@@ -181,7 +182,7 @@ class Writer(ABC):
             "height": round(part.height),
             "captions": self._captions(table.captions) if position == 0 else [],
             "label": label,
-            "continued": self.words.get("continued", "continued"),
+            "continued": f"（{continued}）" if is_chinese(continued) else f"({continued})",
             "notes": [Markup(self.inlines(note)) for note in table.notes if last],
         }
         return self.templates.fill("table.html", context)
@@ -203,6 +204,7 @@ class Writer(ABC):
             "label": figure.captions[0].label if figure.captions else "",
             "captions": self._captions(figure.captions),
             "notes": [Markup(self.inlines(note)) for note in figure.notes],
+            "short_notes": all(extent(note).width * _NOTE_SIZE < self.frame.width for note in figure.notes),
         }
         return self.templates.fill("figure.html", context)
 

@@ -15,7 +15,7 @@ from weasyprint.layout import block
 _PX_PER_PT = 4 / 3
 # Shares of the page's height.
 _LONG_TABLE = 0.62
-_LARGE_GAP = 0.2
+_LARGE_GAP = 0.25
 # A figure may shrink this far to close a gap that no text is left to fill.
 _SMALLEST_FIGURE = 0.75
 _CAPTION_ROOM = 40.0
@@ -112,23 +112,27 @@ def _start_page(call: _Call) -> _Page:
 
 def _fill(page: _Page, call: _Call) -> _Result:
     """Place the first waiting table or figure that fits, or else the next piece of text."""
-    position = call.position
+    position, height = call.position, call.context.page_bottom
     if not call.placed and call.page_is_empty:
         return _try(page, call, position)
     if page.turned:
         return _stop(call)
-    room = call.context.page_bottom - call.bottom_space - call.y
+    room = height - call.bottom_space - call.y
     # Page numbers in the text make WeasyPrint lay out some pages again and keep the others.
     floating = not call.context.target_collector.counter_lookup_items
-    after_heading = bool(call.placed) and call.placed[-1].style["break_after"] != "auto"
-    for source in range(position, len(page.order)):
-        candidate = page.block(source)
-        if not floating or after_heading or _is_fixed(candidate):
+    after_heading = bool(call.placed) and _is_heading(call.placed[-1])
+    for source in range(position, len(page.order)) if floating else ():
+        candidate, origin = page.block(source), page.order[source].origin
+        if after_heading and origin < page.order[position - 1].origin:
+            continue
+        if _is_fixed(candidate) or (source > position and _heads_a_float(page.blocks, origin)):
             break
         if not (kind := _kind(candidate)):
             return _try(page, call, source)
-        long = _height(candidate) > _LONG_TABLE * call.context.page_bottom and kind == "table"
-        fits = room > (_LARGE_GAP * call.context.page_bottom if long else _height(candidate))
+        if after_heading:
+            break
+        long = kind == "table" and _height(candidate) > _LONG_TABLE * height
+        fits = room > (_LARGE_GAP * height if long else _height(candidate))
         if fits and kind not in page.refused and not _is_turned(candidate):
             order, count = list(page.order), len(call.placed)
             result = _try(page, call, source, split=long)
@@ -138,8 +142,18 @@ def _fill(page: _Page, call: _Call) -> _Result:
         page.refused.add(kind)
     if _is_turned(page.block(position)) and call.placed:
         return _stop(call)
-    squeeze = room > _LARGE_GAP * call.context.page_bottom
+    squeeze = room > _LARGE_GAP * height
     return _try(page, call, position, split=squeeze, room=room if squeeze else None)
+
+
+def _heads_a_float(blocks: list[Any], origin: int) -> bool:
+    """Such a heading cannot go ahead, as its table or figure must wait its turn."""
+    led = next((box for box in blocks[origin:] if not _is_heading(box)), None)
+    return _is_heading(blocks[origin]) and (led is None or bool(_kind(led)) or _is_fixed(led))
+
+
+def _is_heading(box: Any) -> bool:
+    return bool(box.style["break_after"] in ("avoid", "avoid-page"))
 
 
 def _try(page: _Page, call: _Call, source: int, split: bool = False, room: float | None = None) -> _Result:
@@ -168,8 +182,9 @@ def _end_page(page: _Page, result: _Result) -> _Result:
     entries = [first, *rest]
     entries.sort(key=lambda entry: -1 if begun and entry is first else entry.origin)
     turned = _is_turned(page.blocks[entries[0].origin])
-    if not (turned or page.turned) and [e.origin for e in entries] == list(range(position, len(page.order))):
-        return result._replace(resume_at={position: entries[0].skip}) if entries[0] is first else result
+    in_order = [_Entry(position, entries[0].skip), *map(_Entry, range(position + 1, len(page.order)))]
+    if entries == in_order and not (turned or page.turned):
+        return result._replace(resume_at={position: entries[0].skip})
     next_page = {"break": "any", "page": "turned" if turned else page.blocks[entries[0].origin].style["page"]}
     return result._replace(resume_at={position: _Backlog(tuple(entries))}, next_page=next_page)
 
