@@ -29,7 +29,7 @@ from statreport.paper.document import (
 )
 from statreport.paper.draft import APPENDIX, UNNUMBERED
 from statreport.paper.markdown_inlines import InlineReader, tidy, trimmed
-from statreport.paper.markdown_syntax import parse, parse_line
+from statreport.paper.markdown_syntax import parse
 from statreport.paper.maths import hold_maths
 from statreport.paper.numbers import MINUS
 from statreport.paper.pictures import read_picture
@@ -44,12 +44,13 @@ def read_blocks(
     written: Written, folder: Path | None, within: PurePosixPath | None = None
 ) -> tuple[Block, ...]:
     """Pictures come from `folder`, by their path from its subfolder `within`."""
-    tree = parse(hold_maths(written.text, written.slots))
+    tree = parse(hold_maths(written.text, written.slots), written.file)
     return _BlockReader(written, tree, folder, within or PurePosixPath()).blocks(tree.children)
 
 
 def read_line(written: Written) -> Inlines:
-    return InlineReader(written).inlines(parse_line(hold_maths(written.text, written.slots)))
+    tree = parse(hold_maths(written.text, written.slots), written.file, one_line=True)
+    return InlineReader(written).inlines(tree.children[0].children)
 
 
 class _BlockReader:
@@ -64,12 +65,13 @@ class _BlockReader:
     def blocks(self, nodes: Iterable[SyntaxTreeNode]) -> tuple[Block, ...]:
         nodes = list(nodes)
         captions = _captions_of_tables(nodes)
+        used = set(captions.values())
         blocks: list[Block] = []
         for node in nodes:
             match node.type:
                 case "heading":
                     blocks.append(self._heading(node))
-                case "paragraph" if node not in captions.values():
+                case "paragraph" if node not in used:
                     blocks.extend(self._paragraph(node, bool(blocks) and isinstance(blocks[-1], Equation)))
                 case "bullet_list" | "ordered_list":
                     items = tuple(self.blocks(item.children) for item in node.children)

@@ -12,27 +12,42 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote.index import footnote_def
 
+from statreport.errors import InputError
+from statreport.paper.allowance import Allowance
+
+_DEEPEST = 20
 _AFTER_PICTURE = re.compile(r"\{([^{}]{0,500})\}")
 _RAISED = re.compile(r"([\^~])([^\s^~\[\]]{1,40})\1")
 # CommonMark does not close bold at "**重要。**然后", as it expects a space after punctuation.
 _CHINESE_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{0,500}[\u3000-\u303f\uff00-\uffef”])\*\*")
 
 
-def parse(text: str) -> SyntaxTreeNode:
-    tokens = _parser().parse(text)
-    lines = text.split("\n")
-    for position, token in enumerate(tokens):
+def parse(text: str, file: str, *, one_line: bool = False) -> SyntaxTreeNode:
+    read = _parser().parseInline if one_line else _parser().parse
+    try:
+        # Some runs of unclosed brackets take the parser quadratic time.
+        tokens = read(text, {"allowance": Allowance(len(text))})
+        if any(inner.level > _DEEPEST for token in tokens for inner in token.children or ()):
+            raise RecursionError
+        _annotate(tokens, text.split("\n"))
+        return SyntaxTreeNode(tokens)
+    except (InputError, RecursionError):
+        raise InputError(f"{file}: too many nested or unclosed marks, such as * or [, to be read") from None
+
+
+def _annotate(tokens: list[Token], lines: list[str]) -> None:
+    for token in tokens:
         if token.type == "table_open" and token.map:
             # The parser would drop the cells beyond the header's without a word.
             head, _, *rows = lines[slice(*token.map)]
             token.meta["overfull"] = next((row for row in rows if _cells(row) > _cells(head)), "")
-        elif token.children:
-            tokens[position].children = _with_attributes(token.children)
-    return SyntaxTreeNode(tokens)
-
-
-def parse_line(text: str) -> list[SyntaxTreeNode]:
-    return SyntaxTreeNode(_parser().parseInline(text)).children[0].children
+        for picture, text in pairwise(token.children or ()):
+            if (
+                picture.type == "image"
+                and text.type == "text"
+                and (found := _AFTER_PICTURE.match(text.content))
+            ):
+                picture.meta["attributes"], text.content = found[1], text.content[found.end() :]
 
 
 @cache
@@ -67,6 +82,7 @@ def _comment_block(state: StateBlock, line: int, end: int, silent: bool) -> bool
     """An author's note to self, which may run over several paragraphs."""
     if not _line(state, line).startswith("<!--"):
         return False
+    state.env["allowance"].step()
     last = next((n for n in range(line, min(end, line + 1000)) if "-->" in _line(state, n)), None)
     if last is None or not _line(state, last).rstrip().endswith("-->") or _line(state, last).count("-->") > 1:
         return False
@@ -76,6 +92,7 @@ def _comment_block(state: StateBlock, line: int, end: int, silent: bool) -> bool
 
 
 def _inline_extras(state: StateInline, silent: bool) -> bool:
+    state.env["allowance"].step()
     start = state.pos
     if state.src.startswith("<!--", start) and (end := state.src.find("-->", start, state.posMax)) > 0:
         state.pos = end + 3
@@ -108,11 +125,3 @@ def _wrap(state: StateInline, style: str, inside: tuple[int, int], end: int, sil
         inner = state.md.inline.parse(state.src[slice(*inside)], state.md, state.env, [])
         state.push(style, "", 0).children = inner
     state.pos = end
-
-
-def _with_attributes(tokens: list[Token]) -> list[Token]:
-    """Moves the braces after a picture into the picture's token."""
-    for picture, text in pairwise(tokens):
-        if picture.type == "image" and text.type == "text" and (found := _AFTER_PICTURE.match(text.content)):
-            picture.meta["attributes"], text.content = found[1], text.content[found.end() :]
-    return tokens

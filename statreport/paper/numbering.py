@@ -9,27 +9,24 @@ from statreport.paper.bibliography import Library
 from statreport.paper.document import (
     Bibliography,
     Block,
-    Caption,
     Document,
     Equation,
     Figure,
-    Footnote,
     Heading,
-    Inline,
-    Inlines,
-    Link,
+    Image,
     Paragraph,
     Source,
-    Styled,
     Table,
 )
 from statreport.paper.draft import APPENDIX, UNNUMBERED, Citation, Placement, Reference
-from statreport.paper.markdown_inlines import tidy
-from statreport.paper.traversal import all_blocks, all_inlines, with_inner_blocks, with_texts
+from statreport.paper.plain import plain_text
+from statreport.paper.resolving import LONGEST_NAME, Blocks, Resolver
+from statreport.paper.traversal import all_blocks, all_inlines, with_inner_blocks
 from statreport.paper.wording import Wording
 
-Blocks = tuple[Block, ...]
 REFERENCES = "sec-references"
+MOST_CHARACTERS = 20_000_000
+MOST_PICTURE_BYTES = 100_000_000
 
 
 def number_document(
@@ -40,8 +37,9 @@ def number_document(
     hidden: Collection[str] = (),
 ) -> Document:
     """`exhibits` are what `place` can place; a placement of a `hidden` key leaves nothing."""
-    body = _Placer(document.body, exhibits or {}, hidden).placed(document.body)
     abstracts = [block for front in document.fronts for block in front.abstract]
+    _check_size((*abstracts, *document.body))
+    body = _Placer(document.body, exhibits or {}, hidden).placed(document.body)
     cited: dict[str, str] = {}
     for inline in all_inlines([*abstracts, *body]):
         if isinstance(inline, Citation):
@@ -54,9 +52,25 @@ def number_document(
         body = _with_sources(body, list(cited), library, wording)
     counter = _Counter(wording)
     body = counter.numbered(body)
-    resolver = _Resolver(wording, counter.targets, list(cited), library, exhibits or {})
+    resolver = Resolver(wording, counter.targets, list(cited), library, exhibits or {})
     fronts = tuple(replace(f, abstract=resolver.blocks(f.abstract, f.language)) for f in document.fronts)
     return replace(document, fronts=fronts, body=resolver.blocks(body, wording.language))
+
+
+def _check_size(blocks: Blocks) -> None:
+    """A short text can call for one long footnote, address or picture thousands of times."""
+    pictures = (block.graphic for block in all_blocks(blocks) if isinstance(block, Figure))
+    if sum(len(picture.content) for picture in pictures if isinstance(picture, Image)) > MOST_PICTURE_BYTES:
+        raise InputError(
+            f"the paper's pictures come to more than {MOST_PICTURE_BYTES // 10**6} MB. Save them smaller"
+        )
+    size = 0
+    for inline in all_inlines(blocks):
+        size += 10 + len(
+            inline if isinstance(inline, str) else getattr(inline, "target", getattr(inline, "latex", ""))
+        )
+        if size > MOST_CHARACTERS:
+            raise InputError(f"the paper's text comes to more than {MOST_CHARACTERS:,} characters")
 
 
 class _Placer:
@@ -108,7 +122,7 @@ def _with_sources(body: Blocks, keys: list[str], library: Library, wording: Word
 class _Counter:
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
-        self.targets: dict[str, tuple[str, str | Inlines]] = {}
+        self.targets: dict[str, tuple[str, str]] = {}
         """By key, the kind and number; for a heading with no number, its words."""
         self._sections: list[int] = []
         self._appendices = 0
@@ -132,7 +146,7 @@ class _Counter:
 
     def _heading(self, heading: Heading) -> Heading:
         if heading.number == UNNUMBERED:
-            self._register(heading.key, "", heading.content)
+            self._register(heading.key, "", plain_text(heading.content)[:LONGEST_NAME])
             return replace(heading, number="")
         if heading.level == 1 and (heading.number == APPENDIX or self._appendices):
             self._appendices += 1
@@ -150,7 +164,7 @@ class _Counter:
         self._register(heading.key, "appendix" if self._appendices else "section", number)
         return replace(heading, level=level, number=number)
 
-    def _register(self, key: str, kind: str, number: str | Inlines) -> None:
+    def _register(self, key: str, kind: str, number: str) -> None:
         if key in self.targets:
             raise InputError(
                 f'two parts of the paper have the key "{key}". Give one of them another {{#key}}'
@@ -162,78 +176,3 @@ class _Counter:
 def _letters(number: int) -> str:
     """A to Z, then AA; nothing for 0."""
     return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
-
-
-class _Resolver:
-    def __init__(
-        self,
-        wording: Wording,
-        targets: Mapping[str, tuple[str, str | Inlines]],
-        cited: list[str],
-        library: Library,
-        exhibits: Collection[str],
-    ) -> None:
-        self.wording, self.targets, self.library, self.exhibits = wording, targets, library, exhibits
-        self.numbers = {key: number for number, key in enumerate(cited, 1)}
-
-    def _speaking(self, language: str) -> Wording:
-        return next((other for other in self.wording.languages if other.language == language), self.wording)
-
-    def blocks(self, blocks: Blocks, language: str) -> Blocks:
-        return tuple(self._block(block, language) for block in blocks)
-
-    def _block(self, block: Block, language: str) -> Block:
-        block = with_inner_blocks(block, lambda inner: self.blocks(inner, language))
-        if isinstance(block, Table | Figure):
-            captions = block.captions or ((Caption((), language=""),) if block.number else ())
-            block = replace(block, captions=tuple(self._caption(caption, block) for caption in captions))
-        return with_texts(block, lambda content: self._text(content, language))
-
-    def _caption(self, caption: Caption, owner: Table | Figure) -> Caption:
-        wording = self._speaking(caption.language)
-        label = wording.text(f"language.labels.{type(owner).__name__.lower()}", number=owner.number)
-        content = self._text(caption.content, wording.language)
-        return Caption(content, label if owner.number else "", wording.language)
-
-    def _text(self, content: Inlines, language: str) -> Inlines:
-        if not any(isinstance(inline, Link | Styled | Footnote) for inline in content):
-            return content
-        parts: list[Inline] = []
-        for inline in content:
-            if isinstance(inline, Reference):
-                parts.append(self._reference(inline, self._speaking(language)))
-            elif isinstance(inline, Citation):
-                parts += self._citation(inline)
-            elif isinstance(inline, Link | Styled | Footnote):
-                parts.append(replace(inline, content=self._text(inline.content, language)))
-            else:
-                parts.append(inline)
-        return tidy(parts)
-
-    def _reference(self, reference: Reference, wording: Wording) -> Link:
-        if reference.key not in self.targets:
-            near = did_you_mean(reference.key, [*self.targets, *self.exhibits])
-            if reference.key in self.exhibits:
-                near = f'\nPut {{{{ place("{reference.key}") }}}} where it should stand'
-            raise InputError(f'{reference.where}: nothing in this paper has the key "{reference.key}"{near}')
-        kind, number = self.targets[reference.key]
-        if not isinstance(number, str):
-            return Link(
-                reference.target, tuple(part for part in number if not isinstance(part, Link | Footnote))
-            )
-        words = number if reference.bare else wording.text(f"language.labels.{kind}", number=number)
-        return Link(reference.target, (words.replace(" ", "\xa0"),))
-
-    def _citation(self, citation: Citation) -> Iterator[Inline]:
-        if citation.narrative and (authors := self.library.authors(citation.cited[0].key)):
-            yield authors + "\xa0"
-        annotated = any(one.before or one.after for one in citation.cited)
-        cited = (
-            citation.cited if annotated else sorted(citation.cited, key=lambda c: self.numbers[c.key.lower()])
-        )
-        for position, one in enumerate(cited):
-            yield ("; " if annotated else ", ") if position else "["
-            yield one.before and one.before + " "
-            yield Link(f"#ref-{one.key.lower()}", (str(self.numbers[one.key.lower()]),))
-            yield one.after and ", " + one.after
-        yield "]"

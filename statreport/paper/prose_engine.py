@@ -20,7 +20,7 @@ from statreport.paper.draft import Placement, Reference
 from statreport.paper.lookup import Unknown, is_left_out
 from statreport.paper.maths import shield_braces
 from statreport.paper.sandbox import Sandbox
-from statreport.paper.slots import BRACE, LONGEST_TEXT, MARKS, SLOT, Slots
+from statreport.paper.slots import BRACE, LONGEST_TEXT, MARKS, SLOT, Slots, check_length
 
 _MAY_FAIL = re.compile(r"[@\[$|]|\{#")
 
@@ -46,18 +46,13 @@ class Written:
 
     def place_of(self, words: str) -> str:
         words = SLOT.split(words)[0]
+        # "@tbl-a" is not the start of "@tbl-ab".
+        whole = re.compile(re.escape(words) + r"(?![\w-])" * words[-1:].isalnum(), re.ASCII)
         for passage in self.passages:
-            start = passage.text.find(words)
-            while start >= 0 and _runs_on(passage.text, start + len(words)):
-                start = passage.text.find(words, start + 1)
-            if start >= 0:
-                line = passage.line + passage.text.count("\n", 0, start)
+            if found := whole.search(passage.text):
+                line = passage.line + passage.text.count("\n", 0, found.start())
                 return f"{passage.file}, line {line}" if self.lines or line > 1 else passage.file
         return self.file
-
-
-def _runs_on(text: str, end: int) -> bool:
-    return bool(re.fullmatch(r"\w[\w-]", text[end - 1 : end + 1], re.ASCII))
 
 
 class _Tracing(NodeTransformer):
@@ -81,7 +76,7 @@ class _Tracing(NodeTransformer):
 
 
 class ProseEngine(Sandbox):
-    longest = LONGEST_TEXT
+    longest = 4_000_000
 
     def __init__(self, roots: Sequence[Path], folder: Path | None, digits: int) -> None:
         # Without the space, "{#eq-a}" would open a comment.
@@ -115,9 +110,11 @@ class ProseEngine(Sandbox):
         outer, self._passages = self._passages, {}
         try:
             with self.running(file, context, lines=lines):
+                check_length(len(source))
                 template = self.template_class.from_code(self, self.compile(source, file, file), self.globals)
                 text = template.render(context)
-                self.slots.plain(text)  # refuses a short text that stands for a huge one
+                # A short text may stand for a huge one.
+                check_length(max(len(text), len(self.slots.plain(text))))
             return Written(text, self.slots, file, self._passages, lines)
         finally:
             self._passages = outer

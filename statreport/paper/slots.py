@@ -13,7 +13,14 @@ from statreport.paper.plain import plain_text
 OPEN, CLOSE, BRACE = "\ufdd0", "\ufdd1", "\ufdd2"
 MARKS = dict.fromkeys(map(ord, OPEN + CLOSE + BRACE))
 SLOT = re.compile(f"{OPEN}([0-9]{{1,9}}){CLOSE}")
-LONGEST_TEXT = 1_000_000
+LONGEST_TEXT = 300_000
+
+
+def check_length(size: int) -> None:
+    if size > LONGEST_TEXT:
+        raise InputError(
+            f"too much text: the limit is {LONGEST_TEXT:,} characters. Split it into several files"
+        )
 
 
 class Slots:
@@ -27,13 +34,12 @@ class Slots:
 
     def split(self, text: str) -> Iterator[tuple[Any, bool]]:
         """The stretches of a text and the values between them, each with whether it is a held value."""
-        size = 0
+        size = len(text)
         for position, part in enumerate(SLOT.split(text)):
             if position % 2 and int(part) < len(self._values):
                 value = self._values[int(part)]
                 size += len(plain_text([value]))
-                if size > LONGEST_TEXT:
-                    raise InputError(f"too much text: the limit is {LONGEST_TEXT:,} characters")
+                check_length(size)
                 yield value, True
             elif part:
                 yield part, False

@@ -38,7 +38,7 @@
 {{ style("Caption", "caption", '<w:keepLines/><w:spacing w:after="60"/>' ~ centred, '<w:sz w:val="19"/>') }}
 {{ style("Note", "Note", '<w:keepLines/><w:spacing w:before="20"/>', '<w:sz w:val="17"/>') }}
 {{ style("Gap", "Gap", '<w:spacing w:line="200" w:lineRule="exact"/>', '<w:sz w:val="2"/>') }}
-{{ style("TableText", "Table Text", '<w:spacing w:before="20" w:after="20"/>', '<w:sz w:val="18"/>') }}
+{{ style("TableText", "Table Text", '<w:spacing w:before="20" w:after="20" w:line="' ~ (260 if chinese else 160) ~ '" w:lineRule="atLeast"/>', '<w:sz w:val="18"/>') }}
 {% for size in range(14, 18) %}
 {{ style("TableText" ~ size, "Table Text " ~ size / 2 ~ " pt", "", '<w:sz w:val="' ~ size ~ '"/>', "TableText") }}
 {% endfor %}

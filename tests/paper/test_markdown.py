@@ -103,3 +103,8 @@ def test_faults_are_placed(read, source, message):
 def test_no_cell_is_dropped(read):
     with pytest.raises(InputError, match="line 3: this row has more cells"):
         read("| a |\n|---|\n| b | c |")
+
+
+def test_endless_nesting_is_refused(read):
+    with pytest.raises(InputError, match=r"text/a\.md: too many nested"):
+        read("*" * 3000 + "a" + "*" * 3000)

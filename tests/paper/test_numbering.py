@@ -105,3 +105,12 @@ def test_bad_bibtex(numbered):
     doubling = '@string{a = "ha"}' + "@string{a = a # a}" * 60
     with pytest.raises(InputError, match="too much text"):
         numbered("@a", bibtex=doubling)
+
+
+def test_a_short_text_cannot_stand_for_a_huge_one(numbered):
+    with pytest.raises(InputError, match="more than 20,000,000 characters"):
+        numbered("[^a]" * 500 + "\n\n[^a]: " + "word " * 10_000)
+
+
+def test_an_unnumbered_section_is_referred_to_by_its_title(numbered):
+    assert words(numbered("# Our thanks {#sec-t .unnumbered}\n\n@sec-t")) == ["Our thanks"]

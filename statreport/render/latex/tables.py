@@ -148,7 +148,10 @@ class _Tabular:
         align = self.table.columns[column].align
         stars = cell.stars and f"$^{{{cell.stars}}}$"
         bold = r"\bfseries\boldmath " * cell.strong
-        if entry.after_point is not None and (split := _split(cell)):
+        split = _split(cell)
+        # The fitting gives a wide count some width after its point, in order to centre it.
+        centred = split and entry.after_point and not (split[0].decimals or split[1] or stars)
+        if entry.after_point is not None and split and not centred:
             number, rest = split
             lacking = "." * (not number.decimals) + "0" * (self.decimals[column] - number.decimals)
             hanging = rest + stars

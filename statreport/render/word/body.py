@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import pairwise
 
 from statreport.paper import document as d
 from statreport.paper.plain import plain_text
@@ -91,14 +92,16 @@ class Body:
     def _blocks(self, blocks: Iterable[d.Block], style: str, depth: int = 0, mark: str = "") -> Iterator[str]:
         """`mark` is the number or bullet of a list's item, which its first paragraph bears."""
         previous: d.Block | None = None
-        for block in blocks:
+        for block, following in pairwise((*blocks, None)):
+            assert block is not None
             if not isinstance(block, d.Table):
                 yield from self._turn(False)
             if isinstance(block, d.Paragraph):
                 opens = isinstance(previous, d.Heading | None) and not self.document.language.startswith("zh")
                 flush = style == "BodyText" and (block.continues or opens)
                 inset = mark or f'<w:ind w:left="{indent(depth - 1)}"/>' * bool(depth)
-                yield paragraph("FirstParagraph" if flush else style, self.runs.of(block.content), inset)
+                settings = KEEP * isinstance(following, d.Equation) + inset
+                yield paragraph("FirstParagraph" if flush else style, self.runs.of(block.content), settings)
             else:
                 yield paragraph(style, "", mark) * bool(mark)
                 if isinstance(block, d.Table):

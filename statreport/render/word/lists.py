@@ -20,7 +20,7 @@ class Lists:
     def appendices(self, first: str) -> int:
         """`first` is the number of the first appendix, such as "Appendix A"."""
         if not self._appendices:
-            top = _level(0, "upperLetter", "%1".join(first.rsplit("A", 1)))
+            top = _level(0, "upperLetter", "%1".join(first.rsplit("A", 1)) + "\u2002")
             self._appendices = self._added(
                 [top, *(_level(n, "decimal", _dotted(n)) for n in range(1, _LEVELS))]
             )

@@ -25,6 +25,7 @@ _SCRIPTS = {
 }
 _STYLES = {"normal": "p", "bold": "b", "italic": "i", "bold-italic": "bi"}
 _ALPHABETS = {"double-struck", "script", "fraktur", "sans-serif", "monospace"}
+_APART = ("mfenced", "mspace", "mo")
 _THIN = "\u2009"
 
 
@@ -68,6 +69,10 @@ def _is_name(element: Element) -> bool:
     base = _base(element)
     text = "".join(base.itertext())
     return base.tag in ("mo", "mi") and len(text) > 1 and text[0].isalpha() and not base.get("mathvariant")
+
+
+def _is_upright(element: Element) -> bool:
+    return element.get("mathvariant") == "normal" or (element.tag == "mn" and not element.attrib)
 
 
 def _bracketed(elements: list[Element]) -> list[Element]:
@@ -134,7 +139,7 @@ class _Writer:
             if _is_name(element) and position > 1 and elements[position - 2].tag != "mo":
                 yield _words(_THIN)
             yield self._element(element)
-            if _is_name(element) and position < len(elements) and elements[position].tag != "mfenced":
+            if _is_name(element) and position < len(elements) and elements[position].tag not in _APART:
                 yield _words(_THIN)
 
     def _big(self, element: Element, summand: list[Element]) -> str:
@@ -178,7 +183,7 @@ class _Writer:
                 if len(parts) > 1 and parts[-1].get("form") == "postfix":
                     return self._fenced(_sign(parts[0]), parts[1:-1], _sign(parts[-1]))
                 return self._fenced(_sign(parts[0]), parts[1:], "")
-            case "mrow" if len(parts) > 1 and all(p.get("mathvariant") == "normal" for p in parts):
+            case "mrow" if len(parts) > 1 and all(map(_is_upright, parts)):
                 return _words("".join(element.itertext()))
             case "mtable":
                 return self._matrix(parts)
