@@ -103,6 +103,9 @@ def _add_read_options(parser: ArgumentParser) -> None:
     for name, purpose in _READ_OPTIONS.items():
         group.add_argument(f"--{name}", dest=f"read_{name.replace('-', '_')}", metavar="X", help=purpose)
     group.add_argument("--skip", dest="read_skip", type=int, metavar="N", help="lines above the header")
+    group.add_argument(
+        "--header", dest="read_header", action="store_true", default=None, help="the names may be numbers"
+    )
     group.add_argument("--na", dest="read_na", action="append", metavar="X", help="a further spelling of NA")
     group.add_argument(
         "--columns",

@@ -11,13 +11,11 @@ import pyarrow.compute as pc
 from statreport.data.cells import MISSING, MISSING_NUMBER, CellError, Cells, Column, matches, without
 from statreport.data.dates import read_dates, serial_dates
 from statreport.data.factors import check_spellings, labelled, level_name, recoded, text_factor, value_factor
-from statreport.data.numbers import FEW, plain_numbers, read_numbers
+from statreport.data.numbers import CODE, FEW, plain_numbers, read_numbers
 from statreport.data.options import ReadOptions
 
 _TRUE = ("T", "TRUE", "True", "true")
 _FALSE = ("F", "FALSE", "False", "false")
-_CODE = r"^0\d|^\d{16,}$"
-"""Digits that would not survive as a number."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Typist:
         if name in self.cells.codes and kind is None:
             return labelled(text.to_pandas(), self.cells.codes[name], name)
         if kind == "factor":
-            numbers = None if matches(text, _CODE).any() else plain_numbers(text)
+            numbers = None if matches(text, CODE).any() else plain_numbers(text)
             return text_factor(text) if numbers is None else value_factor(pd.Series(numbers))
         values = self._from_text(without(text, MISSING_NUMBER), name, kind)
         if values is None:
@@ -91,6 +89,8 @@ class Typist:
         elif kind != "text":
             values = self._numbers(values.to_numpy(float, na_value=np.nan))
         codes = self.cells.codes.get(name)
+        if kind == "text" and values.dtype.kind in "if" and not codes:
+            return values
         if kind in ("factor", "text"):
             return value_factor(values, codes)
         return labelled(values, codes, name) if codes and not kind else values

@@ -20,7 +20,7 @@ import pyarrow.csv
 
 from statreport.data.cells import MISSING, MISSING_NUMBER, Cells, Column, matches, quoted, without
 from statreport.data.layout import Layout, Record, filled_records, find_layout, gather, take_head
-from statreport.data.numbers import plain_numbers, shown_marks
+from statreport.data.numbers import CODE, plain_numbers, shown_marks
 from statreport.data.options import ReadOptions
 from statreport.errors import InputError
 
@@ -173,6 +173,8 @@ def _read_quickly(source: _Source, layout: Layout, head: Cells, options: ReadOpt
     def is_plain(name: str, column: pa.ChunkedArray) -> bool:
         text = without(pc.utf8_trim_whitespace(column), missing)
         wanted = bool(name) and name.casefold() not in as_typed and text.null_count < len(text)
+        # Codes such as 007 stay text here, for a caller that wants them as typed.
+        wanted = wanted and not matches(text, CODE).any()
         return wanted and plain_numbers(text, mark or ".") is not None
 
     plain = [bool(mark) and is_plain(*pair) for pair in zip(head.names, head.columns, strict=True)]

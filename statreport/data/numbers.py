@@ -11,6 +11,8 @@ from statreport.data.cells import CellError, first, matches, present, quoted, ty
 
 FEW = 20
 """A column with no more different values than this could well be a factor."""
+CODE = r"^0\d|^\d{16,}$"
+"""Digits that would not survive as a number."""
 
 _OTHER = {".": ",", ",": "."}
 _SIGN = r"[-+]?"

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -47,11 +47,17 @@ def read_data(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
 
 
 def read_table(
-    path: str | os.PathLike[str], options: ReadOptions, *, needed: Needed | None = None, lenient: bool = False
+    path: str | os.PathLike[str],
+    options: ReadOptions,
+    *,
+    needed: Needed | None = None,
+    lenient: bool = False,
+    others: str | None = None,
 ) -> Table:
     """The columns that `needed` picks, in the file's order. A fault in any other column is passed over.
 
     With `lenient`, a faulty column comes back as text, and its fault in `Table.faults`.
+    `others` is the type of every column that the options give none.
     """
     file = Path(path).expanduser()
     if not file.is_file():
@@ -68,6 +74,10 @@ def read_table(
     index, named = _named(cells)
     names = list(dict.fromkeys(name for _, name in named))
     wanted = set(needed(names) if needed else names)
+    if others:
+        typed = {find_column(name, names) for name in options.types}
+        rest = {name: others for name in names if name not in typed}
+        options = replace(options, types={**options.types, **rest})
     try:
         return _table(file.name, cells, options, index, named, wanted, lenient)
     except InputError as error:
