@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from statreport.study.outcome import FittedModel, Study
+from statreport.study.outcome import FittedModel, Scored, Study
 from statreport.study.results import plain
 
 FIRST = 20
@@ -116,7 +116,15 @@ def _model(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
         yield Quantity("loadings", entry["loadings"], largest * NOISE, unsigned=True)
     for rows in ("train", "test"):
         if rows in entry:
-            yield Quantity(rows, entry[rows], {"r2": NOISE})
+            yield Quantity(rows, entry[rows], {"r2": NOISE, "log_loss": _loss_floor(getattr(model, rows))})
+
+
+def _loss_floor(scored: Scored | None) -> float:
+    """A probability next to 1 keeps few digits of 1 - p, and log loss takes the logarithm of that."""
+    if scored is None or "log_loss" not in scored.scores:
+        return 0.0
+    unlikely = np.maximum(1 - scored.predicted[scored.observed == 0], 1e-15)
+    return float(np.sum(1e-9 / unlikely) / len(scored.observed))
 
 
 def _extras(model: FittedModel, entry: dict[str, Any], floors: dict[str, float]) -> Iterator[Quantity]:
@@ -156,7 +164,9 @@ def _comparisons(study: Study, results: dict[str, Any]) -> Iterator[Quantity]:
             scores[ranking.measure] for ranking in study.rankings for scores in ranking.scores.values()
         )
         # A lead is a difference of two errors, and can be no more exact than they are.
-        floors = {"r2": NOISE} | dict.fromkeys(("difference", "conf_low", "conf_high"), loss)
+        noise = max(_loss_floor(model.test) for model in study.models.values())
+        floors = {"r2": NOISE, "log_loss": noise}
+        floors |= dict.fromkeys(("difference", "conf_low", "conf_high"), max(loss, noise))
         yield Quantity("rankings", rankings, floors)
     if study.nested:
         tables = {str(i): nested["anova"] for i, nested in enumerate(results["nested"], 1)}

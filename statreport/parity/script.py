@@ -4,6 +4,7 @@ It comes from the package's own templates alone, and a user's text enters it onl
 formulas that our parser has read and written again.
 """
 
+import re
 from importlib.resources import files
 from typing import Any
 
@@ -27,8 +28,9 @@ def r_script(study: Study, table: RTable) -> str:
     fitted = [*study.models.values(), *study.companions.values()]
     extras = {extra for model in fitted for extra in extras_of(model)}
     groups = {group: any(model.plan.group == group for model in fitted) for group in GROUPS.values()}
+    formulas = " ".join(_formula(model.plan.formula) for model in fitted)
     needs = {
-        "splines": any("s(" in _formula(model.plan.formula) for model in fitted),
+        "splines": "ns(" in formulas or "bs(" in formulas,
         "MASS": any(model.plan.method == "glm.nb" for model in fitted),
         "glmnet": groups["penalised"],
         "pls": groups["components"],
@@ -62,6 +64,7 @@ def r_script(study: Study, table: RTable) -> str:
         subset=deparse(parse_expression(train)) if isinstance(train, str) else None,
         groups=groups,
         extras=extras,
+        learns=re.search(r"\b(cut|mean|median|sd|min|max)\(", formulas),
         models=[_model(model, study) for model in fitted],
         described=columns(described),
         correlated=len(description.correlations) > 1 and columns(list(description.correlations)),

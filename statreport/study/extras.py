@@ -1,5 +1,6 @@
 """What `[extras]` asks of each lm and glm: intervals, ratios, anova, collinearity and diagnostics."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statreport.errors import InputError, did_you_mean
+from statreport.errors import InputError, RWarning, did_you_mean
 from statreport.study.config import Extras
 from statreport.study.outcome import Collinearity, Dataset, Description, Diagnostics, FittedModel
+from statreport.study.rank import without_noise
 
 INFLUENTIAL_ROWS = 5
 
@@ -28,14 +30,17 @@ def with_extras(model: FittedModel, extras: Extras, data: Dataset, description: 
             with np.errstate(over="ignore"):
                 found["ratios"] = np.exp(table[["estimate", "conf_low", "conf_high"]])
     if extras.anova and fit.design.term_labels:
-        found["anova"] = fit.anova().table
+        with warnings.catch_warnings(action="ignore", category=RWarning):
+            found["anova"] = fit.anova().table
     if extras.vif and fit.design.term_labels:
         vif = None
         with suppress(InputError):
             vif = fit.vif()
         found["collinearity"] = Collinearity(vif, fit.condition_number(scaled=True))
     if extras.diagnostics and fit.df_residual > 0 and fit.rank > 0:
-        tested = model.plan.method == "lm" and fit.rank > 1
+        # bptest rejects even the right weights, and leaves an offset out, so it would mislead for such fits.
+        plain = fit.design.weights is None and fit.design.offset is None
+        tested = model.plan.method == "lm" and fit.rank > 1 and plain
         found["diagnostics"] = Diagnostics(
             influential=_influential(model, data, description),
             breusch_pagan=fit.breusch_pagan().to_dict() if tested else None,
@@ -47,7 +52,12 @@ def with_extras(model: FittedModel, extras: Extras, data: Dataset, description: 
 def _influential(model: FittedModel, data: Dataset, description: Description) -> pd.DataFrame:
     design = model.fit.design
     panels = model.fit.diagnostics().reset_index(drop=True)
-    top = panels["cooks_distance"].dropna().nlargest(INFLUENTIAL_ROWS).index
+    top = (
+        pd.Series(without_noise(panels["cooks_distance"].to_numpy()))
+        .dropna()
+        .nlargest(INFLUENTIAL_ROWS)
+        .index
+    )
     used = data.train[design.rows]
     table = panels.loc[top, ["cooks_distance", "leverage", "std_residual"]].reset_index(drop=True)
     table.insert(0, "row", used[top] + 1)

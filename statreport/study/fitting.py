@@ -1,11 +1,13 @@
 """One planned model to a fitted and scored one. Models with the same formula share one design."""
 
+import warnings
 from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from statreport.errors import RWarning
 from statreport.formula.design import Design, NewRows, build_design
 from statreport.study.dataset import take_rows
 from statreport.study.memory import Memory
@@ -46,7 +48,7 @@ class Fitter:
             return report_regression(
                 plan.changed(step=None) if original.plan.settings.step else plan, original.fit
             )
-        design = original.fit.design if original else self.design(plan)
+        design = self.design(plan)
         return METHODS[plan.group](Task(plan, design, self._test_rows(design), self._seed))
 
     def _test_rows(self, design: Design) -> NewRows | None:
@@ -66,7 +68,9 @@ class Fitter:
         binary = binary and bool(np.isin(observed, (0, 1)).all())
 
         def scored(rows: np.ndarray, observed: np.ndarray, newdata: NewRows | None) -> Scored | None:
-            predicted = np.asarray(fit.predict(newdata, type="response", **estimate.choice))
+            # The paper states the aliased terms, which is all that R's warning here is about.
+            with warnings.catch_warnings(action="ignore", category=RWarning):
+                predicted = np.asarray(fit.predict(newdata, type="response", **estimate.choice))
             kept = np.isfinite(observed) & ~np.isnan(predicted)
             if not kept.all():
                 rows, observed, predicted = rows[kept], observed[kept], predicted[kept]

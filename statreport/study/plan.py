@@ -71,7 +71,7 @@ def plan_companions(plan: ModelPlan, family: str, config: Config) -> list[ModelP
     if extras.step and not plan.settings.step and not family.startswith("quasi"):
         changes["step"] = {"step": extras.step}
     if extras.negative_binomial and family == "poisson":
-        changes["negative_binomial"] = {"method": "glm.nb", "family": None, "step": None}
+        changes["negative_binomial"] = {"method": "glm.nb", "family": None}
     return [
         replace(
             plan.changed(**settings), name=f"{plan.name}_{purpose}", companion_of=plan.name, purpose=purpose

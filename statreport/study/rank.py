@@ -12,7 +12,16 @@ from statreport.study.outcome import FittedModel, Lead, Ranking, Scored, Scores
 
 
 def score(observed: np.ndarray, predicted: np.ndarray, binary: bool) -> Scores:
-    return dict(binary_scores(observed, predicted) if binary else regression_scores(observed, predicted))
+    if not binary:
+        return dict(regression_scores(observed, predicted))
+    ranked = binary_scores(observed, without_noise(predicted))
+    return dict(ranked, log_loss=float(log_losses(observed, predicted).mean()))
+
+
+def without_noise(values: np.ndarray) -> np.ndarray:
+    """To 12 significant digits, so that values which differ only by rounding error tie, here as in the R script."""
+    scale = 10.0 ** (11 - np.floor(np.log10(np.maximum(np.abs(values), 1e-200))))
+    return np.round(values * scale) / scale
 
 
 def rank_models(models: Iterable[FittedModel]) -> tuple[Ranking, ...]:

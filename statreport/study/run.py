@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +63,9 @@ def run_study(project: Project, memory: Memory | None = None, described: Describ
     companions = {}
     for model in models.values():
         for plan in plan_companions(model.plan, model.family, config):
-            with _at(project, "extras", plan.purpose or ""):
+            # Selection needs a finite AIC, and the negative binomial a likelihood. The paper says where they lack.
+            unsuited = () if plan.purpose == "robust" else (InputError,)
+            with _at(project, "extras", "robust"), suppress(*unsuited):
                 companions[plan.name] = finished(plan, model)
     with _at(project, "extras", "nested"):
         wanted = [names for names in config.extras.nested if not skipped.keys() & set(names)]

@@ -107,6 +107,8 @@ def _tidied(value: Any, annotation: Any, key: Key, problems: dict[Key, str]) -> 
             return [_tidied(item, get_args(option)[0], (*key, i), problems) for i, item in enumerate(value)]
         if type(value) is origin or (type(value) is int and origin is float):
             return value
+    if type(value) is int and str in alternatives:
+        return str(value)
     kinds = [f'"{choice}"' for choice in choices]
     kinds += [
         _KINDS.get(get_origin(option) or option, "a table of keys")

@@ -43,7 +43,7 @@ record_regression <- function(name, covariance = NULL, extras = NULL, ...) {
 {% endif %}
 {% if "influential" in extras %}
   if ("influential" %in% extras) {
-    rows <- names(head(sort(cooks.distance(fit), decreasing = TRUE), 5))
+    rows <- names(head(sort(-signif(cooks.distance(fit), 12)), 5))
     record$influential <- data.frame(row = as.numeric(rows), cooks_distance = cooks.distance(fit)[rows],
       leverage = hatvalues(fit)[rows], std_residual = (if (is_glm) rstandard(fit, type = "pearson") else rstandard(fit))[rows],
       row.names = NULL)
@@ -52,10 +52,8 @@ record_regression <- function(name, covariance = NULL, extras = NULL, ...) {
 {% if "breusch_pagan" in extras %}
   if ("breusch_pagan" %in% extras) {
     # Koenker's version: n R-squared from regressing the squared residuals on the predictors.
-    w <- if (is.null(weights(fit))) rep(1, length(fit$residuals)) else weights(fit)
-    squares <- fit$residuals^2 - sum(w * fit$residuals^2) / nobs(fit)
-    explained <- lm.wfit(model.matrix(fit), squares, w)
-    statistic <- nobs(fit) * sum(w * explained$fitted.values^2) / sum(w * squares^2)
+    squares <- residuals(fit)^2 - mean(residuals(fit)^2)
+    statistic <- nobs(fit) * sum(qr.fitted(fit$qr, squares)^2) / sum(squares^2)
     record$breusch_pagan <- c(statistic = statistic, df = fit$rank - 1, p_value = pchisq(statistic, fit$rank - 1, lower.tail = FALSE))
   }
 {% endif %}

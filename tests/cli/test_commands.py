@@ -1,0 +1,52 @@
+import subprocess
+import sys
+
+import pytest
+
+import statreport as sr
+from statreport.cli.main import main
+
+R_CALLS = [
+    ([], lambda d: sr.lm("Rings ~ .", d)),
+    (
+        ["--family", "poisson", "--subset", "1:3133"],
+        lambda d: sr.glm("Rings ~ .", d, "poisson", subset="1:3133"),
+    ),
+    (["--method", "ridge", "--seed", "144"], lambda d: sr.cv_glmnet("Rings ~ .", d, alpha=0, seed=144)),
+    (["--method", "pls", "--scale"], lambda d: sr.plsr("Rings ~ .", d, scale=True, validation="CV", seed=1)),
+]
+
+
+@pytest.mark.parametrize(("options", "call"), R_CALLS)
+def test_fit_prints_the_summary_and_nothing_else(root, abalone, capsys, options, call):
+    assert main(["fit", str(root / "examples/abalone/abalone.csv"), "rings ~ .", *options]) == 0
+    assert capsys.readouterr().out == call(abalone).summary()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fit", "abalone.csv", "Rings ~ Lenght"], '^^^^^^\nDid you mean "Length"?'),
+        (["fit", "abalone.csv", "Rings ~ __import__('os')"], "^"),
+        (
+            ["fit", "abalone.csv", "Rings ~ .", "--method", "pls", "--family", "poisson"],
+            "--family does not go",
+        ),
+        (["fit", "absent.csv", "y ~ x"], "no such data file"),
+        (["build", "absent"], "no such config"),
+        (["build", "abalone.csv"], "not valid TOML"),
+        (["build", "--format", "doc"], 'Did you mean "docx"?'),
+        (["check", "--model", "linear"], "needs --fixture"),
+    ],
+)
+def test_bad_input_is_a_message_and_exit_code_2(root, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(root / "examples/abalone")
+    assert main(arguments) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "statreport", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "export-r" in done.stdout
+    assert not [name for name in ("numpy", "pydantic", "rich") if name in done.stderr]
