@@ -61,9 +61,10 @@ def partial_least_squares(x: np.ndarray, y: np.ndarray, ncomp: int) -> Component
 
 def principal_regression(x: np.ndarray, y: np.ndarray, ncomp: int) -> Components:
     singular, axes = principal_axes(x, ncomp)
-    floor = _NOISE * _dot_rows(np.abs(axes), np.sqrt(_dot(x, x))) + 4 * np.finfo(float).eps * singular[:, :1]
+    norms = np.sqrt(_dot(x, x))
+    floor = _NOISE * _dot_rows(np.abs(axes), norms) + 4 * np.finfo(float).eps * singular[:, :1]
     real = np.logical_and.accumulate(singular > floor, axis=1)
-    axes, squares = axes * real[..., None], singular**2 * real
+    axes, squares = axes * real[..., None] * (norms > 0)[:, None], singular**2 * real
     return Components(axes, axes, axes, _dot_rows(axes @ x, y) / np.where(real, squares, 1), squares)
 
 

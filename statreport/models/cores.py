@@ -24,11 +24,13 @@ _limits: list[Any] = []
 def on_cores(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True) -> list[Result]:
     """`work` for each item, in order. Within a worker it runs in turn, as the cores are taken."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(items), _MOST_WORKERS)
-    if workers < 2 or not worth_it or hasattr(_thread, "is_worker"):
+    if len(items) < 2 or hasattr(_thread, "is_worker"):
         return [work(item) for item in items]
-    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
+    workers = min(cores, len(items), _MOST_WORKERS) if worth_it else 1
     with _one_blas_thread():
+        if workers == 1:
+            return [work(item) for item in items]
+        pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
         try:
             return list(pool.map(work, items))
         finally:

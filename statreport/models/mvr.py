@@ -44,16 +44,17 @@ class _Whole:
 
 def plsr(formula: str, data: pd.DataFrame, *, subset: Any = None, **options: Any) -> Mvr:
     """R's `set.seed(seed); plsr(...)`. The options are ncomp, scale, validation, segments and seed."""
-    return warned(fit_mvr(_design(formula, data, subset), method="pls", **options))
+    return warned(fit_mvr(_design(formula, data, subset, options), method="pls", **options))
 
 
 def pcr(formula: str, data: pd.DataFrame, *, subset: Any = None, **options: Any) -> Mvr:
     """R's `set.seed(seed); pcr(...)`. The options are ncomp, scale, validation, segments and seed."""
-    return warned(fit_mvr(_design(formula, data, subset), method="pcr", **options))
+    return warned(fit_mvr(_design(formula, data, subset, options), method="pcr", **options))
 
 
-def _design(formula: str, data: pd.DataFrame, subset: Any) -> Design:
-    design = design_of(formula, data, subset=subset)
+def _design(formula: str, data: pd.DataFrame, subset: Any, options: dict[str, Any]) -> Design:
+    # pls keeps a column of zeros for a level that no row has. Scaled, that leaves R with no answer.
+    design = design_of(formula, data, subset=subset, keep_unused=not options.get("scale"))
     if design.offset is None:
         return design
     return replace(design, offset=None, warnings=(*design.warnings, "the offset is ignored, as it is in R"))

@@ -97,7 +97,7 @@ def prcomp(
     subset: Any = None,
 ) -> Prcomp:
     """R's `prcomp`, of a formula such as "~ . - y" and its data, or of a table or matrix of numbers."""
-    design = design_of(formula, data, subset=subset)
+    design = design_of(formula, data, subset=subset, keep_unused=not scale)
     if design.response is not None:
         raise InputError(
             f'response not allowed in formula. To leave it out, write "~ . - {design.response.label}".'

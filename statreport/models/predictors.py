@@ -51,15 +51,17 @@ class PlainDesign:
     warnings: tuple[str, ...] = ()
 
 
-def design_of(x: Any, y: Any, *, subset: Any = None, weights: Any = None, offset: Any = None) -> Design:
+def design_of(
+    x: Any, y: Any, *, subset: Any = None, weights: Any = None, offset: Any = None, keep_unused: bool = False
+) -> Design:
     """The design for a formula and its data, or for a matrix and its response."""
     if isinstance(x, str):
         from statreport.formula.design import build_design
 
-        return build_design(x, y, subset=subset, weights=weights, offset=offset)
+        return build_design(x, y, subset=subset, weights=weights, offset=offset, keep_unused=keep_unused)
     if subset is not None:
         raise InputError("subset: it goes with a formula. With a plain x, pass only the rows to use.")
-    matrix, named = np.asfortranarray(finite_numbers("x", x)), isinstance(x, pd.DataFrame)
+    matrix, named = finite_numbers("x", x), isinstance(x, pd.DataFrame)
     if matrix.ndim != 2 or not len(matrix):
         raise InputError(f"x: found the shape {matrix.shape}. Give a matrix with one row an observation.")
     n, p = matrix.shape
@@ -123,7 +125,7 @@ def _plain_rows(design: PlainDesign, newdata: Any) -> np.ndarray:
 
 def _numbers(name: str, values: Any) -> np.ndarray:
     try:
-        return np.asarray(values, dtype=float)
+        return np.array(values, dtype=float, order="F")
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}. Give numbers only; a formula can code a factor.") from None
 

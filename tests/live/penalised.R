@@ -6,7 +6,7 @@ suppressMessages({
 # The matrix comes from the original rows. A shuffle then reorders it and takes each row's fold along.
 model_parts <- function(data, settings, original) {
   frame <- eval(model_call("model.frame", original, settings[names(settings) != "family"], original,
-    drop.unused.levels = TRUE), list(data = original))
+    drop.unused.levels = grepl("glmnet", settings$method) || settings$options$scale), list(data = original))
   x <- model.matrix(attr(frame, "terms"), frame)
   list(
     x = x[, colnames(x) != "(Intercept)", drop = FALSE], y = model.response(frame), frame = frame,
@@ -60,6 +60,13 @@ answer_mvr <- function(parts, settings, original) {
   given <- settings$options
   # summary.mvr would count the rows outside a subset as missing.
   if (!is.null(settings$subset)) original <- original[eval(str2lang(settings$subset), original), ]
+  # Scaled, the column of a level that no row has is NaN, so there we drop the level.
+  if (given$scale) {
+    used <- droplevels(original[rownames(parts$x), ])
+    for (name in names(Filter(is.factor, used))) {
+      original[[name]] <- factor(original[[name]], levels(used[[name]]))
+    }
+  }
   call <- as.call(list(as.name(settings$method), str2lang(settings$formula), data = quote(data)))
   for (name in intersect(names(given), c("ncomp", "scale", "validation", "segments"))) call[[name]] <- given[[name]]
   set.seed(given$seed)
@@ -93,7 +100,8 @@ answer_prcomp <- function(parts, settings) {
   list(
     names = rownames(fit$rotation), sdev = fit$sdev / fit$sdev[1], first = fit$sdev[1],
     loadings = abs(fit$rotation[, 1]), scores = abs(predict(fit, head(parts$x, 5))[, 1]) / fit$sdev[1],
-    printed = capture.output(print(summary(fit)))
+    # Past the rank, what R prints is LAPACK's tolerance or rounding error.
+    printed = if (min(fit$sdev) > 1e-11 * fit$sdev[1]) capture.output(print(summary(fit)))
   )
 }
 

@@ -7,6 +7,7 @@ from live.random_formulas import quoted
 from live.random_tables import pick, random_predictors
 
 import statreport as sr
+from statreport.errors import InputError
 from statreport.formula.design import build_design
 
 R_FILE = HERE / "penalised.R"
@@ -113,7 +114,28 @@ def draw_components(rng):
         options["ncomp"] = pick(rng, [1, 2, 2, 3, 5, 12])
     if options["validation"] == "CV" and rng.random() < 0.3:
         options["segments"] = pick(rng, [2, 5, 14])
-    return Draw(table, settings | {"method": method, "formula": f"y ~ {right}", "options": options})
+    settings |= {"method": method, "formula": f"y ~ {right}"}
+    return Draw(table, settings | {"options": within_reach_of_r(options, settings, table)})
+
+
+def within_reach_of_r(options, settings, table):
+    """Steers clear of where R has no sound number to compare; tests/models/test_mvr.py has ours there."""
+    try:
+        x = build_design(
+            settings["formula"], table, subset=settings.get("subset"), keep_unused=True
+        ).predictors
+    except InputError:
+        return options
+    spread = x.std(axis=0)[np.ptp(x, axis=0) > 0]
+    # Rounding swallows the small columns of R's unscaled PLS.
+    if settings["method"] == "plsr" and len(spread) and spread.max() > 1e9 * spread.min():
+        options["scale"] = True
+    # R divides by zero for a component past the rank, and in scaling a training set's constant column.
+    if 0 < len(spread) < x.shape[1]:
+        options["ncomp"] = min(options.get("ncomp", 3), len(spread))
+    if options["scale"] and (x != np.median(x, axis=0)).sum(axis=0).min() < 8:
+        options["validation"] = "none"
+    return options
 
 
 def ours(table, settings):
@@ -171,5 +193,5 @@ def _prcomp(fit, first_rows):
         "first": fit.sdev[0],
         "loadings": fit.coef().abs(),
         "scores": fit.predict(first_rows)["PC1"].abs() / fit.sdev[0],
-        "printed": str(fit.summary()),
+        "printed": str(fit.summary()) if fit.sdev[-1] > 1e-11 * fit.sdev[0] else None,
     }
