@@ -91,9 +91,7 @@ def find_layout(head: list[Record], options: ReadOptions, unit: str, row_names: 
         names.insert(0, "")
     if options.columns:
         names = _given(list(options.columns), width, used)
-    _check_units(
-        rows[top + 1], words(rows[top + 1]), numeric, names, f"{unit} {body[0][0]}", body[0][0], options
-    )
+    _check_units(body[0], numeric, names, unit, options)
     while len(names) > width and not names[-1]:
         names.pop()
     if used[-1:] < [len(names)]:
@@ -146,18 +144,20 @@ def _given(names: list[str], width: int, used: list[int]) -> list[str]:
 
 
 def _check_units(
-    row: list[str],
-    words: list[int],
-    numeric: list[int],
-    names: list[str],
-    place: str,
-    line: int,
-    options: ReadOptions,
+    record: Record, numeric: list[int], names: list[str], unit: str, options: ReadOptions
 ) -> None:
-    words = [j for j in words if j < len(names) and names[j] not in options.types]
-    if len(words) > 1 and not any(is_number(row[j]) for j in numeric if j < len(row)):
+    line, row = record
+    cells = {j: row[j].strip() for j in numeric if j < min(len(row), len(names))}
+    # A dash counts, as the usual way to say that a column has no unit.
+    words = [
+        j
+        for j, cell in cells.items()
+        if cell not in (*MISSING, *(options.na or ())) and options.types.get(names[j]) != "factor"
+    ]
+    if len(words) > 1 and not any(map(_is_value, cells.values())):
         raise InputError(
-            f"{place}, column {quoted(names[words[0]])}: found {quoted(row[words[0]])} above numbers, so this "
+            f"{unit} {line}, column {quoted(names[words[0]])}: found {quoted(cells[words[0]])} above numbers, so this "
             f"looks like a row of units or a second header. Delete the row; or under [data] set skip = {line} "
-            f"and name the columns with columns = [...]; or if the row holds the names, set skip = {line - 1}"
+            f"and name the columns with columns = [...]; or if the row holds the names, set skip = {line - 1}; "
+            "or if these are missing values, list their spelling in na"
         )

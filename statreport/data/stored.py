@@ -159,6 +159,10 @@ def _column(values: pd.Series) -> Column:
         array = pa.chunked_array(pa.table({"values": values})["values"].chunks)
         if pa.types.is_boolean(array.type):
             return values.astype("boolean")
+        if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+            return values.astype(float)
+        if pa.types.is_decimal(array.type):
+            return pd.Series(array.cast(pa.string()).cast(pa.float64()).to_numpy())
         return array.cast(pa.string())
     except pa.ArrowException:
         return values.astype(object)

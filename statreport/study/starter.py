@@ -81,7 +81,7 @@ def copy_example(folder: str | os.PathLike[str], name: str) -> Started:
 
 def _is_label(values: pd.Series) -> bool:
     """Whether a column that mixes numbers and words is an identifier or text, not numbers with a slip."""
-    numbers = pd.to_numeric(values.cat.categories.str.replace(",", ""), errors="coerce")
+    numbers = pd.to_numeric(values.cat.categories.str.replace(",", ""), errors="coerce").to_numpy()
     worded, decimal = np.isnan(numbers).mean(), (numbers % 1 > 0).any()
     measured = values.cat.categories.str.contains(r"^[<>~$€£(]?\s*[-+]?[\d.,]+\s*\D{0,8}$").mean()
     named = is_identifier(pd.Series([1, 2, 3], name=values.name))

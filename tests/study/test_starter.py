@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from statreport.data.options import ReadOptions
+from statreport.errors import InputError
+from statreport.study.load import load_project
+from statreport.study.run import run_study
+from statreport.study.starter import copy_example, start_study
+
+
+def table(rows=120, columns=2):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.normal(size=(rows, columns))).add_prefix("x")
+    return frame.assign(y=frame.x0 + rng.normal(size=rows))
+
+
+def start(tmp_path, frame, response="y"):
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    started = start_study(tmp_path / "study", tmp_path / "data.csv", response, ReadOptions())
+    return load_project(tmp_path / "study"), "\n".join(started.notes)
+
+
+@pytest.mark.parametrize(
+    ("recode", "models"),
+    [
+        (lambda y: y, ["linear", "ridge", "lasso"]),
+        (lambda y: y.abs().mul(3).round(), ["linear", "poisson", "ridge", "lasso"]),
+        (lambda y: np.where(y > 0, "yes", "no"), ["logistic", "ridge", "lasso"]),
+        (lambda y: np.where(y > 0, 2, 1), ["logistic", "ridge", "lasso"]),
+    ],
+)
+def test_the_methods_suit_the_response(tmp_path, recode, models):
+    project, _ = start(tmp_path, table().assign(y=lambda frame: recode(frame.y)), "Y")
+    study = run_study(project)
+    assert list(study.models) == models
+    assert len(study.data.test) == 30
+
+
+def test_a_wide_table_gets_no_least_squares_and_no_test_set(tmp_path):
+    study = run_study(start(tmp_path, table(24, 60))[0])
+    assert list(study.models) == ["ridge", "lasso", "pls", "pcr"]
+    assert not len(study.data.test)
+
+
+def test_useless_columns_are_left_out_and_named(tmp_path):
+    frame = table().rename(columns={"x1": 'a "b" `c` \\ 性别'})
+    useless = {
+        "n": range(120),
+        "ticket": [f"A{i}" if i % 4 == 0 else i for i in range(120)],
+        "site": "one",
+        "sparse": frame.x0.where(frame.x0 > 1),
+        "logged": np.exp(frame.y),
+    }
+    project, notes = start(tmp_path, frame.assign(**useless))
+    assert all(f'"{name}"' in notes for name in useless)
+    assert set(run_study(project).description.variables) == set(frame)
+
+
+def test_a_rare_level_is_not_the_reference(tmp_path):
+    project, _ = start(tmp_path, table().assign(组=["a"] + ["b"] * 49 + ["c"] * 70))
+    assert project.config.variables["组"].levels == ["c", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"y": list("abc") * 40}, "3 categories"),
+        ({"x1": ["oops", *np.arange(119) / 7]}, 'line 2, column "x1"'),
+    ],
+)
+def test_a_refusal_writes_nothing(tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        start(tmp_path, table().assign(**change))
+    assert not (tmp_path / "study").exists()
+
+
+def test_no_file_is_overwritten(tmp_path):
+    (tmp_path / "abalone.csv").write_text("mine")
+    with pytest.raises(InputError, match="never overwrites"):
+        copy_example(tmp_path, "abalone")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("name", ["breast-cancer", "fermentation"])
+def test_the_examples_run(tmp_path, name):
+    copy_example(tmp_path, name)
+    study = run_study(load_project(tmp_path))
+    assert "lasso" in study.models
+    assert (tmp_path / "CREDIT.md").exists()
