@@ -29,7 +29,7 @@ def spaced(blocks: Iterable[B], wording: Wording) -> list[B]:
 def _block(block: B, gap: str) -> B:
     if isinstance(block, Table | Figure):
         captions = tuple(replace(caption, content=_text(caption.content, gap)) for caption in block.captions)
-        return replace(block, captions=captions, notes=tuple(_text(note, gap) for note in block.notes))  # type: ignore[return-value]
+        return replace(block, captions=captions, notes=tuple(_text(note, gap) for note in block.notes))
     inner = with_inner_blocks(block, lambda blocks: tuple(_block(one, gap) for one in blocks))
     return with_texts(inner, lambda content: _text(content, gap)) if getattr(inner, "content", ()) else inner  # type: ignore[return-value]
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from statreport.study.outcome import FittedModel, Study
 
+_NOTABLE_GAIN = 0.03
 _HEAVY = 0.75
 """A loading is heavy when it is at least this share of the component's largest."""
 
@@ -39,11 +40,17 @@ class ComponentFacts:
     best: int
     """The number of components with the least cross-validated error."""
     best_rmsep: float
+    baseline: float
+    """The cross-validated error of predicting by the mean."""
     best_is_last: bool
     """It is the most that were tried, and they leave some of the predictors' variance out."""
     fewer: dict[str, Any] | None
     """x_explained and test_mse with one component less."""
     loadings: tuple[Loading, ...]
+
+    @property
+    def no_gain(self) -> bool:
+        return self.rmsep > (1 - _NOTABLE_GAIN) * self.baseline
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,7 @@ def component_facts(model: FittedModel) -> ComponentFacts | None:
         rmsep=table.at[ncomp, "cv_rmsep"],
         best=best,
         best_rmsep=table.at[best, "cv_rmsep"],
+        baseline=model.fit.rmsep().at[0, "CV"],
         best_is_last=best == len(table) and table.at[best, "x_explained"] < 1 - 1e-8,
         fewer={"test_mse": None} | plain(table.loc[ncomp - 1]) if ncomp > 1 else None,
         loadings=tuple(_loading(model.fit.loadings.iloc[:, k]) for k in range(min(ncomp, 2))),

@@ -73,6 +73,11 @@ class Correlations:
     """Only some of the numeric variables were correlated."""
     threshold: float = STRONG_CORRELATION
 
+    @property
+    def decimals(self) -> int:
+        """Enough that a correlation short of one does not print as one."""
+        return next((n for n in (2, 3, 4) if abs(round(self.largest, n)) < 1), 2)
+
 
 @dataclass(frozen=True)
 class Boxes:

@@ -44,6 +44,8 @@ class PenaltyFacts:
     alpha: float
     folds: int
     measure: str
+    optimum: float
+    """The best cross-validated value of the measure."""
     kept: tuple[str, ...]
     zeroed: tuple[str, ...]
 
@@ -149,11 +151,10 @@ def standardised(model: FittedModel) -> pd.Series:
     estimates = model.coefficients["estimate"].drop(INTERCEPT, errors="ignore")
     if model.penalty:
         return estimates * model.fit.glmnet_fit.predictor_sd
-    return (
-        estimates
-        if model.plan.settings.scale
-        else estimates * model.fit.design.predictors.std(axis=0, ddof=1)
-    )
+    if model.plan.settings.scale:
+        return estimates
+    # A column at a time, since numpy would copy the whole matrix.
+    return estimates * np.array([column.std(ddof=1) for column in model.fit.design.predictors.T])
 
 
 def _unscored(facts: ModelFacts) -> tuple[int, int]:
@@ -223,6 +224,7 @@ def _penalty(model: FittedModel) -> PenaltyFacts | None:
         alpha=float(model.fit.alpha),
         folds=int(model.fit.nfolds),
         measure=model.fit.type_measure,
+        optimum=model.fit.cvm[model.fit.index_min],
         kept=tuple(estimates.index[estimates != 0]),
         zeroed=tuple(estimates.index[estimates == 0]),
     )

@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from statreport.paper.digits import with_decimals
-from statreport.paper.document import Cell, Column, Number, Row, Table
+from statreport.paper.document import Cell, Column, Inlines, Number, Row, Table
 from statreport.paper.figures.variables import closest
 from statreport.paper.tables.cells import BLANK, alike, cell, count, fixed, p_cell, text
 from statreport.paper.tables.maker import Maker, table
-from statreport.paper.tables.variables import MOST_LEVELS, MOST_VARIABLES, abridged_note, listed_variables
+from statreport.paper.tables.variables import MOST_LEVELS, MOST_VARIABLES
 from statreport.study.describe import SUMMARY
 
 _MOST_CORRELATED = 12
@@ -27,16 +27,30 @@ def data_tables(maker: Maker) -> Iterator[Table]:
         yield _groups(maker)
 
 
+def _listed(maker: Maker, key: str) -> list[str]:
+    """All the variables; among hundreds, those that the table of correlations has, and some factors."""
+    description = maker.study.description
+    if len(description.variables) <= MOST_VARIABLES or maker.wants_whole(key):
+        return list(description.variables)
+    kept = {*description.responses, *description.correlations.index, *list(description.counts)[:20]}
+    return [name for name in description.variables if name in kept]
+
+
+def _abridged(maker: Maker, shown: int) -> list[Inlines]:
+    total = len(maker.study.description.variables)
+    return [maker.note("some_variables", shown=shown, total=total)] if shown < total else []
+
+
 def _overview(maker: Maker) -> Table:
     description, naming = maker.study.description, maker.naming
-    names = listed_variables(maker, "tbl-overview")
+    names = _listed(maker, "tbl-overview")
     numeric = [name for name in names if name in description.numeric.index]
     summaries = _summaries(description.numeric.loc[numeric, _SUMMARY].to_numpy())
     rows = [
         Row((text(naming.variable(name)), *shown)) for name, shown in zip(numeric, summaries, strict=True)
     ]
     columns = [*maker.columns("variable", "left"), *maker.columns(" ".join(_SUMMARY) if numeric else "")]
-    notes = abridged_note(maker, len(names))
+    notes = _abridged(maker, len(names))
     for name, (first, last) in description.dates.items():
         notes.append(maker.note("dates", variable=naming.variable(name), first=first, last=last))
     factors = [name for name in names if name in description.counts]
@@ -130,7 +144,7 @@ def _groups(maker: Maker) -> Table:
     groups, naming = maker.study.groups, maker.naming
     assert groups is not None
     rows = [Row((Cell(maker.head("rows")), *map(count, groups.sizes), BLANK))]
-    for name in listed_variables(maker, "tbl-groups"):
+    for name in _listed(maker, "tbl-groups"):
         label, p = text(naming.variable(name)), p_cell(groups.p_values.get(name, np.nan))
         if name in groups.means.index:
             numbers = alike(

@@ -5,7 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from statreport.paper.digits import sensible
 from statreport.paper.document import Caption, Cell, Column, Inlines, Number, Row, Table
@@ -54,7 +57,7 @@ class Estimates:
     selects: bool = False
     """A zero means that the penalty removed the term."""
 
-    @property
+    @cached_property
     def has_errors(self) -> bool:
         return "std_error" in self.coefficients and bool(self.coefficients["std_error"].notna().any())
 
@@ -169,20 +172,25 @@ class _Body:
     def __init__(
         self, column: Estimates, terms: Sequence[str], cutoffs: Sequence[float], digits: int
     ) -> None:
-        table = column.coefficients.reindex(terms, columns=["estimate", "std_error", "statistic", "p_value"])
+        rows = column.coefficients.index.get_indexer(terms)
+        # An absent term has the position -1, and so takes the NaN at the end.
+        table = {
+            name: np.append(column.coefficients.get(name, [np.nan] * len(column.coefficients)), np.nan)[rows]
+            for name in ("estimate", "std_error", "statistic", "p_value")
+        }
         numbers = alike([*table["estimate"], *table["std_error"]], digits)
         self.errors = [cell(number) for number in numbers[len(terms) :]]
         self.statistics = [cell(test_statistic(value)) for value in table["statistic"]]
         self.p_values = [p_cell(p) for p in table["p_value"]]
         self.estimates = [
             ABSENT
-            if term not in column.coefficients.index
+            if row < 0
             else ALIASED
             if math.isnan(number.value)
             else ZERO
             if number.value == 0
             else cell(number, stars_for(p, cutoffs))
-            for term, number, p in zip(terms, numbers, table["p_value"], strict=False)
+            for row, number, p in zip(rows, numbers, table["p_value"], strict=False)
         ]
 
 

@@ -18,15 +18,23 @@ class Maker:
         self.study, self.wording = naming.study, naming.wording
         self.config = self.study.project.config
         self.digits = self.config.paper.digits
+        self._constant: dict[str, Inlines] = {}
 
     def head(self, name: str, /, **values: Any) -> Inlines:
-        return self.wording.inlines(f"tables.heads.{name}", **values)
+        return self._phrase(f"tables.heads.{name}", values)
 
     def word(self, name: str, /, **values: Any) -> Cell:
-        return Cell(self.wording.inlines(f"tables.words.{name}", **values))
+        return Cell(self._phrase(f"tables.words.{name}", values))
 
     def note(self, name: str, /, **values: Any) -> Inlines:
-        return self.wording.inlines(f"tables.notes.{name}", **values)
+        return self._phrase(f"tables.notes.{name}", values)
+
+    def _phrase(self, key: str, values: dict[str, Any]) -> Inlines:
+        if values:
+            return self.wording.inlines(key, **values)
+        if key not in self._constant:
+            self._constant[key] = self.wording.inlines(key)
+        return self._constant[key]
 
     def columns(
         self, names: str, align: Literal["left", "center", "decimal"] = "decimal", group: str = ""

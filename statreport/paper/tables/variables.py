@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from statreport.paper.document import Cell, Column, Inlines, Table
+from statreport.paper.document import Cell, Column, Table
 from statreport.paper.facts.data import Coding
 from statreport.paper.tables.cells import count, fixed, text
 from statreport.paper.tables.maker import Maker, table
@@ -24,23 +24,8 @@ def variable_tables(maker: Maker) -> Iterator[Table]:
         yield _coding_list(maker, codings)
 
 
-def listed_variables(maker: Maker, key: str) -> list[str]:
-    """All the variables; among hundreds, those that the table of correlations has, and some factors."""
-    description = maker.study.description
-    if len(description.variables) <= MOST_VARIABLES or maker.wants_whole(key):
-        return list(description.variables)
-    kept = {*description.responses, *description.correlations.index, *list(description.counts)[:20]}
-    return [name for name in description.variables if name in kept]
-
-
-def abridged_note(maker: Maker, shown: int) -> list[Inlines]:
-    total = len(maker.study.description.variables)
-    return [maker.note("some_variables", shown=shown, total=total)] if shown < total else []
-
-
 def _variables(maker: Maker) -> Table:
     description, naming = maker.study.description, maker.naming
-    names = listed_variables(maker, "tbl-variables")
 
     def role(name: str) -> Cell:
         return maker.word("response" if name in description.responses else "predictor")
@@ -52,50 +37,38 @@ def _variables(maker: Maker) -> Table:
             "date" if name in description.dates else "integer" if name in description.modes else "number"
         )
 
+    bare = {
+        name
+        for name in description.variables
+        if naming.variable(name) == name and not naming.unit(name) and not naming.description(name)
+    }
+    # Dozens of rows that each say "numeric predictor" tell no more than one does.
+    pooled = len(bare) > _MOST_BARE_VARIABLES and not maker.wants_whole("tbl-variables")
+    rows: dict[object, list[str]] = {}
+    for name in description.variables:
+        rows.setdefault((role(name), kind(name)) if pooled and name in bare else name, []).append(name)
+    names = [members[0] for members in rows.values()]
     columns = {
-        "variable": [text(naming.variable(name)) for name in names],
-        "column": [text(name) for name in names]
-        if any(naming.variable(name) != name for name in names)
-        else [],
+        "variable": [_names(maker, members) for members in rows.values()],
+        "column": [text("" if others else name) for name, *others in rows.values()],
         "role": [role(name) for name in names],
         "type": [kind(name) for name in names],
         "unit": [text(naming.unit(name)) for name in names],
         "description": [text(naming.description(name)) for name in names],
     }
     filled = {head: cells for head, cells in columns.items() if any(cell.content for cell in cells)}
+    if all(naming.variable(name) == name for name in names):
+        filled.pop("column", None)
     if "description" in filled:
         del filled["role"]
-    elif len(filled) == 3 and len(names) > _MOST_BARE_VARIABLES and not maker.wants_whole("tbl-variables"):
-        alike_variables: dict[tuple[Cell, Cell], list[str]] = {}
-        for name in description.variables:
-            category = maker.word("categorical") if name in description.counts else kind(name)
-            alike_variables.setdefault((role(name), category), []).append(naming.variable(name))
-        return _variables_by_kind(maker, alike_variables)
-    return table(
-        "tbl-variables",
-        maker.captions("variables"),
-        maker.columns(" ".join(filled), "left"),
-        zip(*filled.values(), strict=True),
-        abridged_note(maker, len(names)),
-    )
+    heads = maker.columns(" ".join(filled), "left")
+    return table("tbl-variables", maker.captions("variables"), heads, zip(*filled.values(), strict=True))
 
 
-def _variables_by_kind(maker: Maker, kinds: dict[tuple[Cell, Cell], list[str]]) -> Table:
-    """Dozens of rows that each say "numeric predictor" tell no more than one does."""
-    rows = (
-        (
-            *kind,
-            count(len(names)),
-            maker.word("levels", levels=names, limit=MOST_VARIABLES if len(names) <= MOST_VARIABLES else 10),
-        )
-        for kind, names in kinds.items()
-    )
-    columns = [
-        *maker.columns("role type", "left"),
-        *maker.columns("number"),
-        *maker.columns("variables", "left"),
-    ]
-    return table("tbl-variables", maker.captions("variables"), columns, rows)
+def _names(maker: Maker, names: list[str]) -> Cell:
+    if len(names) == 1:
+        return text(maker.naming.variable(names[0]))
+    return maker.word("levels", levels=names, limit=MOST_VARIABLES if len(names) <= MOST_VARIABLES else 5)
 
 
 def _coding_matrix(maker: Maker, coding: Coding) -> Table:
