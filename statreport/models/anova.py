@@ -57,6 +57,9 @@ def _check_comparable(first: Regression, other: Regression, number: int) -> None
             f"{pair} were fitted to different rows ({len(first.y):,} and {len(other.y):,} of them). "
             "Leave out the rows with a missing value in either, and fit both again."
         )
+    totals = [len(fit.y) if fit.prior_weights is None else fit.prior_weights.sum() for fit in (first, other)]
+    if not np.isclose(*totals, rtol=1e-12, atol=0):
+        raise InputError(f"{pair} have different weights, so their deviances cannot be compared.")
 
 
 def _likelihood_ratios(fits: Sequence[GlmNb]) -> Anova:

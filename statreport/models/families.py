@@ -143,7 +143,17 @@ class Gamma(Family, families.Gamma):
         return np.maximum(parts, 0) if self.quasi else parts
 
 
+class _Cube(families.varfuncs.Power):
+    def __call__(self, mu: np.ndarray) -> np.ndarray:
+        """statsmodels drops the sign, and would carry on with negative means where R stops."""
+        return mu * mu * mu
+
+
 class InverseGaussian(Family, families.InverseGaussian):
+    def __init__(self, named: FamilyName) -> None:
+        super().__init__(named)
+        self.variance = _Cube(power=3)
+
     def in_range(self, mu: np.ndarray) -> bool:
         return not self.quasi or super().in_range(mu)
 

@@ -117,21 +117,20 @@ def irls(
     if not (point.valid and np.isfinite(point.eta).all()):
         raise NoValidFit(f"cannot find valid starting values for the {family.named.link} link. {_ADVICE}")
     said: list[str] = []
-    solution, iterations, converged, boundary = None, 0, False, False
+    solution, iterations, converged = None, 0, False
     while not converged and iterations < problem.maxit:
         iterations += 1
         response, root_weights = problem.working(point)
-        if not (math.isfinite(response @ root_weights) and root_weights.any()):
+        if not (math.isfinite(response.sum() + root_weights.sum()) and root_weights.any()):
             raise NoValidFit(
-                f"the fit broke down in round {iterations}: its weights are not finite. {_ADVICE}"
+                f"the fit broke down in round {iterations}: its means left the range of the family. {_ADVICE}"
             )
         tolerance = min(1e-7, problem.epsilon / 1000)
         solution = least_squares(
             x, response, root_weights, columns=columns, tolerance=tolerance, printed=printed, like=solution
         )
         before = point.deviance
-        coefficients, point, halved = _halved_into_range(problem, solution.coefficients, previous, said)
-        boundary |= halved
+        coefficients, point, boundary = _halved_into_range(problem, solution.coefficients, previous, said)
         converged = abs(point.deviance - before) / (0.1 + abs(point.deviance)) < problem.epsilon
         last_step = coefficients - (coefficients if previous is None else previous)
         previous = coefficients

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from statreport.models.cores import on_cores
 from statreport.models.irls import NoValidFit, Problem, irls
 from statreport.rbase.distributions import two_sided_quantile
 
@@ -21,26 +22,31 @@ if TYPE_CHECKING:
 _MOST_STEPS = 9
 
 
-@np.errstate(all="ignore")
 def profile_bounds(fit: Glm, level: float) -> np.ndarray:
     """Two bounds for each coefficient; NaN where it is aliased or the profile does not reach that far."""
-    bounds = np.full((len(fit.beta), 2), np.nan)
     df = math.inf if fit.family in ("binomial", "poisson") else len(fit.y) - len(fit.beta)
     reach = two_sided_quantile(1 - (1 - level) / 4, df)
     cutoffs = two_sided_quantile(level, math.inf) * np.array([-1, 1])
-    errors = fit.tests()[1]
-    for column in np.flatnonzero((errors > 0) & np.isfinite(errors * reach)).tolist():
+    strides = fit.tests()[1] * reach / 5
+
+    @np.errstate(all="ignore")
+    def of_column(column: int) -> np.ndarray:
+        stride = strides[column]
+        if not 0 < stride < math.inf:
+            return np.full(2, np.nan)
         try:
-            below, above = (_trace(fit, column, side * errors[column] * reach / 5, reach) for side in (-1, 1))
+            below, above = (_trace(fit, column, side * stride, reach) for side in (-1, 1))
         except NoValidFit:
-            continue
+            return np.full(2, np.nan)
         shifts, roots = np.array([*below[::-1], (0, 0), *above]).T
         grid = np.linspace(shifts[0], shifts[-1], 3 * len(shifts))
         curve = _spline(shifts, roots, grid)
         order = np.argsort(curve)
-        steps = np.interp(cutoffs, curve[order], grid[order], left=np.nan, right=np.nan)
-        bounds[column] = fit.beta[column] + steps * errors[column] * reach / 5
-    return bounds
+        return fit.beta[column] + stride * np.interp(cutoffs, curve[order], grid[order], np.nan, np.nan)
+
+    # Each worker holds a dozen vectors as long as the data, so the longest tables go a column at a time.
+    found = on_cores(of_column, range(len(strides)), worth_it=20_000 < len(fit.y) < 1_000_000)
+    return np.reshape(found, (-1, 2))
 
 
 def _trace(fit: Glm, column: int, stride: float, reach: float) -> list[tuple[float, float]]:

@@ -33,7 +33,7 @@ def modelled(values: np.ndarray, kind: str) -> np.ndarray:
     if kind == "factor":
         return np.minimum(values, 1.0)
     if values.ndim == 2 and values.shape[1] == 2:
-        with np.errstate(invalid="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore"):
             return values[:, 0] / values.sum(axis=1)
     return values.reshape(-1)
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 HC_TYPES = ("HC0", "HC1", "HC2", "HC3")
 _MOST_WAYS = 6
+_FEW_CLUSTERS = 1 << 14
 
 
 def is_classical(vcov: Any) -> bool:
@@ -75,18 +76,27 @@ def _clustered_meat(fit: Regression, scores: np.ndarray, ways: list[np.ndarray])
 
 
 def _summed_meat(x: np.ndarray, scores: np.ndarray, codes: np.ndarray, whitener: np.ndarray) -> np.ndarray:
-    count = int(codes.max()) + 1
-    if count == len(x):
-        return _meat(x, scores, whitener)
     # The sums of very many clusters would be as large as the design, so they are taken in batches.
-    batch = max(len(x) // 16, 1 << 16)
-    meat = np.zeros((whitener.shape[1],) * 2)
-    for first in range(0, count, batch):
-        rows = slice(None) if count <= batch else np.flatnonzero((codes >= first) & (codes < first + batch))
-        within, weights = codes[rows] - first, scores[rows]
-        sums = whitener.T @ np.array([np.bincount(within, column[rows] * weights) for column in x.T])
-        meat += sums @ sums.T
+    batch = max(len(x) // 8, _FEW_CLUSTERS)
+    sizes = np.bincount(codes)
+    if len(sizes) <= batch:
+        return _meat_of_sums(x, scores, codes, slice(None), whitener)
+    alone = sizes[codes] == 1
+    meat = _meat(x, np.where(alone, scores, 0), whitener)
+    codes = np.where(alone, -1, np.cumsum(sizes > 1)[codes] - 1)
+    for first in range(0, codes.max() + 1, batch):
+        rows = np.flatnonzero((codes >= first) & (codes < first + batch))
+        meat += _meat_of_sums(x, scores[rows], codes[rows] - first, rows, whitener)
     return meat
+
+
+def _meat_of_sums(
+    x: np.ndarray, scores: np.ndarray, codes: np.ndarray, rows: slice | np.ndarray, whitener: np.ndarray
+) -> np.ndarray:
+    sums = np.empty((codes.max() + 1, x.shape[1]), order="F")
+    for total, column in zip(sums.T, x.T, strict=True):
+        total[:] = np.bincount(codes, column[rows] * scores)
+    return _meat(sums, np.ones(len(sums)), whitener)
 
 
 def _cluster_codes(fit: Regression, vcov: Any) -> list[np.ndarray]:

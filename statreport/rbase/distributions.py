@@ -9,7 +9,10 @@ from scipy import special
 
 def two_sided_p(statistic: np.ndarray, df: float) -> np.ndarray:
     """Of a t statistic, or of a z statistic when `df` is infinite."""
-    return 2 * (special.ndtr(-abs(statistic)) if math.isinf(df) else special.stdtr(df, -abs(statistic)))
+    if math.isinf(df):
+        # ndtr itself gives up at 1e-308, a little before R does.
+        return 2 * np.exp(special.log_ndtr(-abs(statistic)))
+    return 2 * special.stdtr(df, -abs(statistic))
 
 
 def two_sided_quantile(level: float, df: float) -> float:

@@ -11,9 +11,9 @@ def format_numbers(values: Iterable[float | None], digits: int = 7, *, nsmall: i
     """`format(x, digits)`: one notation and one width, showing each value to at least `digits` digits."""
     numbers = [None if value is None else float(value) + 0.0 for value in values]
     finite = [value for value in numbers if value is not None and math.isfinite(value)]
-    style = _shared_style(finite, digits, nsmall) if finite else ""
+    style, width = _shared_style(finite, digits, nsmall) if finite else ("", 0)
     texts = [_text(value, style) for value in numbers]
-    width = max(map(len, texts), default=0)
+    width = max([width, *map(len, texts)])
     return [text.rjust(width) for text in texts]
 
 
@@ -26,7 +26,7 @@ def format_g(value: float, digits: int) -> str:
     return _text(value, f".{digits}g").rjust(digits + 1)
 
 
-def _shared_style(values: list[float], digits: int, nsmall: int) -> str:
+def _shared_style(values: list[float], digits: int, nsmall: int) -> tuple[str, int]:
     most_digits, decimals, exponent_width = 1, 0, 4
     for value in values:
         mantissa, _, exponent = f"{abs(value):.{digits - 1}e}".partition("e")
@@ -37,7 +37,9 @@ def _shared_style(values: list[float], digits: int, nsmall: int) -> str:
     lowest, highest = min(values), max(values)
     fixed_width = max(len(f"{lowest:.{decimals}f}"), len(f"{highest:.{decimals}f}"))
     scientific_width = (lowest < 0) + most_digits + (most_digits > 1) + exponent_width
-    return f".{max(decimals, nsmall)}f" if fixed_width <= scientific_width else f".{most_digits - 1}e"
+    if fixed_width <= scientific_width:
+        return f".{max(decimals, nsmall)}f", fixed_width
+    return f".{most_digits - 1}e", scientific_width
 
 
 def _text(value: float | None, style: str) -> str:
