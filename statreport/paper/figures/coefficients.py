@@ -82,8 +82,8 @@ def _figure(study: Study, scales: Sequence[list[FittedModel]], voice: Voice, key
     panels = []
     for number, alike in enumerate(scales):
         response, link = voice.naming.axis(alike[0].response), alike[0].link
-        levels = alike[0].fit.design.response.levels or ()
-        if len(levels) == 2:
+        levels = alike[0].fit.design.response.levels
+        if levels and len(levels) == 2:
             response = f"{response} = {levels[1]}"
         phrase = link if link in ("identity", "log", "logit") else "other"
         panels.append(

@@ -115,7 +115,7 @@ def factor_figures(study: Study, voice: Voice) -> Iterator[Figure]:
         chart = _bar_chart(factors, voice.text("rows"))
         if chart.height_mm <= TALLEST_MM:
             break
-    notes = [voice.note("factors.shares", missing=any(description.missing[name] for name in names))]
+    notes = [voice.note("factors.missing")] if any(description.missing[name] for name in names) else []
     if any(len(description.counts[name]) > most for name in names):
         notes.append(voice.note("factors.pooled", count=most - 1))
     if len(every) > len(names):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from statreport.study.outcome import Study
 
 MOST_VARIABLES = 8
+_ASPECT = 0.75
 _BARE = Axis(ticks=False)
 
 
@@ -42,12 +43,12 @@ def _correlation_panel(correlation: float) -> Panel:
 
 def _diagonal_panel(values: np.ndarray, label: str, x: Axis, cell_mm: float) -> Panel:
     lines = math.ceil(length_mm(label) / (cell_mm - 1))
-    label_share = min(0.8, (1.8 + 2.7 * lines) / (0.9 * cell_mm))
+    label_share = min(0.95, (1.9 + 2.7 * lines) / (_ASPECT * cell_mm))
     edges, counts = histogram(finite(values), whole=x.kind == "whole", most=30)
     edges = np.clip(edges, *(x.limits or (None, None)))
-    heights = counts / counts.max() * (0.97 - label_share)
+    heights = counts / counts.max() * (1 - label_share)
     bars = Rectangles(edges[:-1], 0 * heights, edges[1:], heights, replace(BAR, width=0, fill="#7fa9cb"))
-    return Panel((bars, Inscription(label, 8, (1 - label_share, 1))), x, Axis(limits=(0, 1), ticks=False))
+    return Panel((bars, Inscription(label, 8, (1 - label_share, 0.97))), x, Axis(limits=(0, 1), ticks=False))
 
 
 def _matrix(study: Study, voice: Voice, sample: dict[str, np.ndarray]) -> Chart:
@@ -69,7 +70,7 @@ def _matrix(study: Study, voice: Voice, sample: dict[str, np.ndarray]) -> Chart:
             panels.append(_diagonal_panel(values_of(study, names[row]), labels[row], x, cell))
         else:
             panels.append(_correlation_panel(_correlation(study, names[row], names[column])))
-    return Chart(tuple(panels), side, 0.88 * side, count, matrix=True)
+    return Chart(tuple(panels), side, _ASPECT * side, count, matrix=True)
 
 
 def pair_figures(study: Study, voice: Voice) -> Iterator[Figure]:

@@ -129,7 +129,7 @@ def round_ticks(scale: Scale, kind: str, size: float, *, across: bool, inside: b
     denser: Ticks = []
     for ticks in _round_dates(low, high) if kind == "date" else _round_numbers(low, high, kind):
         if inside:
-            reach = length / 2 + 1
+            reach = length / 2 - (0.5 if across else -1)
             ticks = [t for t in ticks if abs(scale.at(t[0]) - scale.start - length / 2) + half(t[1]) <= reach]
         if len(ticks) < 2:
             # One tick gives no scale, so fall back on the last denser set, thinned until it fits.
