@@ -17,4 +17,4 @@ def root():
 
 @pytest.fixture
 def abalone():
-    return pd.read_csv(ROOT / "examples/abalone/abalone.csv", float_precision="round_trip")
+    return pd.read_csv(ROOT / "examples/abalone/abalone.csv")

@@ -1,6 +1,7 @@
 """A study's numbers beside a fixture's."""
 
 import shlex
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -126,7 +127,7 @@ def _signed_as(ours: dict[str, dict[str, float]], theirs: Any) -> Any:
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 1.8e308
+    return type(value) in (int, float) and abs(value) <= sys.float_info.max
 
 
 def _is_p_value(path: Path) -> bool:

@@ -14,7 +14,7 @@ PUBLISHED = {
     "ridge": ("1.6324", "4.8270", "0.1586"),
     "lasso": ("1.5928", "4.5194", "0.1551"),
 }
-OTHER_PUBLISHED = "0.5429 0.2076 0.0018 5.0441 4.8048 6.4085 79.36 89.11 88.4 36.6 31.3 32.1 14,255"
+OTHER_PUBLISHED = "0.5429 0.2076 0.0018 5.0441 4.8048 6.4085 79.36 89.11 88.4 36.6 31.3 32.1 14255"
 
 
 def text_of(folder):
@@ -46,7 +46,7 @@ def test_the_pdf_has_the_articles_tables_figures_and_numbers(built):
     text = text_of(built)
     assert {int(n) for n in re.findall(r"Table\s(\d+)", text)} == set(range(1, 12))
     assert {int(n) for n in re.findall(r"Figure\s(\d+)", text)} == set(range(1, 9))
-    body = text.partition("Reproducibility\n")[0]
+    body = text.partition("Reproducibility\n")[0].replace(",", "")
     for number in [*OTHER_PUBLISHED.split(), *(n for row in PUBLISHED.values() for n in row)]:
         assert number in body
 
@@ -65,5 +65,5 @@ def test_a_swapped_formula_takes_the_old_numbers_out_of_the_paper(root, tmp_path
     result = sr.build(root / "examples/abalone", output=tmp_path, overrides="formula=Rings ~ Sex + Shell")
     body, _, appendix = text_of(tmp_path).partition("Reproducibility\n")
     assert f"{result.results['models']['lasso']['test']['mse']:.4f}" in body
-    assert not [word for word in ("4.5194", "0.2076", "Viscera") if word in body]
+    assert not [word for word in ("4.5194", "1.5936", "Viscera") if word in body]
     assert "stale" in appendix

@@ -24,7 +24,8 @@ def load(tmp_path):
 
 
 def test_all_errors_come_at_once_each_with_its_key(load):
-    text = 'titel = "x"\nseed = 1.5\n[data]\ntrain = 2.0\n[models.a]\nmethod = "laso"\n[models.b]\nmethod = "lm"\nncomp = 2'
+    text = 'titel = "x"\nseed = 1.5\n[data]\ntrain = 2.0\n'
+    text += '[models.a]\nmethod = "laso"\n[models.b]\nmethod = "lm"\nncomp = 2'
     with pytest.raises(InputError) as caught:
         load(text)
     keys = re.findall(r"report.toml, (\S+):", str(caught.value))
