@@ -82,6 +82,7 @@ class Equation:
 class Items:
     items: tuple[tuple[Block, ...], ...]
     ordered: bool = False
+    start: int = 1
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Unknown(jinja2.ChainableUndefined, jinja2.StrictUndefined):
 
 class UnknownName(jinja2.UndefinedError):
     def __init__(self, unknown: Unknown) -> None:
+        super().__init__("unknown name")
         self.unknown = unknown
 
     def explained(self, context: Iterable[str]) -> str:

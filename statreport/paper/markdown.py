@@ -75,7 +75,7 @@ class _BlockReader:
                     blocks.extend(self._paragraph(node, bool(blocks) and isinstance(blocks[-1], Equation)))
                 case "bullet_list" | "ordered_list":
                     items = tuple(self.blocks(item.children) for item in node.children)
-                    blocks.append(Items(items, node.type == "ordered_list"))
+                    blocks.append(Items(items, node.type == "ordered_list", int(node.attrs.get("start", 1))))
                 case "blockquote":
                     blocks.append(Quote(self.blocks(node.children)))
                 case "fence" | "code_block":
@@ -117,7 +117,7 @@ class _BlockReader:
     def _figure(self, node: SyntaxTreeNode) -> Figure:
         name, attributes = str(node.attrs["src"]), self.slots.plain(node.meta.get("attributes", ""))
         key = re.search(r"(?:^|\s)#(\S+)", attributes)
-        width = re.search(r"""\bwidth\s*=\s*["']?([^\s"']+)""", attributes)
+        width = re.search(r"""\bwidth\s*=\s*["'“”‘’]?([^\s"'”’]+)""", attributes)
         try:
             image = self._picture(self.slots.plain(name), width and width[1])
         except InputError as error:

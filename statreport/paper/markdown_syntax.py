@@ -52,7 +52,7 @@ def _annotate(tokens: list[Token], lines: list[str]) -> None:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
     # Escaped signs stay apart from the text around them, so that "\@" starts no citation.
     parser.disable("text_join")
     # Addresses are checked once their live values are filled in.

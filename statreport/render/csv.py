@@ -38,7 +38,7 @@ def _with_stars(texts: list[str], stars: list[str], starred: set[int]) -> list[s
 
 
 def _text(cell: Cell) -> str:
-    return "".join(map(_inline, cell.content))
+    return "".join(map(_inline, cell.content)).replace("\xa0", " ")
 
 
 def _inline(inline: Inline) -> str:

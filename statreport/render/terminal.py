@@ -37,6 +37,11 @@ def _column(table: Table, index: int) -> list[str]:
     """The heading and then the cells, all of one width."""
     column = table.columns[index]
     halves = [_halves(row.cells[index]) for row in table.rows]
+    before = max((text_width(left) for left, right in halves if right), default=0)
+    # A count that would stick out from the decimals above it is centred.
+    halves = [
+        (left, None if right == "" and text_width(left) > before > 0 else right) for left, right in halves
+    ]
     before = max((text_width(left) for left, right in halves if right is not None), default=0)
     after = max((text_width(right) for _, right in halves if right is not None), default=0)
     texts = [

@@ -44,6 +44,7 @@ def read(tmp_path):
         ("m^2^, 1~3、5~7", ("m", Styled("superscript", ("2",)), ", 1~3、5~7")),
         ("[a](https://b.org/@c)", (Link("https://b.org/@c", ("a",)),)),
         ("a[^n]\n\n[^n]: See $x$.", ("a", Footnote(("See ", Math("x"), ".")))),
+        ("\"it's\" {{ '\"' }} 1--2", ('“it’s” " 1–2',)),
         ("a^[b]", ("a", Footnote(("b",)))),
     ],
 )
@@ -61,8 +62,8 @@ def test_an_equation_splits_its_paragraph(read):
 
 
 def test_lists_and_listings(read):
-    assert read("1. a\n\n```r\nd$x + d$y\n```") == (
-        Items(((Paragraph(("a",)),),), True),
+    assert read("3. a\n\n```r\nd$x + d$y\n```") == (
+        Items(((Paragraph(("a",)),),), True, 3),
         Listing("d$x + d$y"),
     )
 
@@ -76,7 +77,7 @@ def test_a_pipe_table(read):
 
 
 def test_a_picture(read):
-    [figure] = read("![A plot](my%20plot.png){#fig-a width=60%}")
+    [figure] = read('![A plot](my%20plot.png){#fig-a width="60%"}')
     assert (figure.key, figure.graphic.width, figure.graphic.media_type) == ("fig-a", 0.6, "image/png")
 
 

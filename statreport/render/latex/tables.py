@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from statreport.paper.document import Cell, Inlines, Number, Table
+from statreport.paper.document import Cell, Inlines, Math, Number, Table
 from statreport.paper.numbers import spell
+from statreport.paper.traversal import all_inlines
 from statreport.render.latex.text import escaped, latex, needs_unicode_engine
 from statreport.render.markup.columns import cell_at
 from statreport.render.markup.fitting import Frame, Part, fit_table
@@ -17,7 +18,7 @@ from statreport.render.markup.measure import Extent, extent
 FRAME = Frame(width=390, height=500, type_size=9, padding=0.9, stretch=1.2)
 _NARROWEST_LINE = 345
 _AMS = re.compile(
-    r"\$[^$]*\\(?:begin|operatorname|boldsymbol|mathbb|[dt]frac|binom|[lr][vV]ert|backslash|hat)"
+    r"\\(?:begin|operatorname|boldsymbol|mathbb|mathfrak|[dt]frac|binom|[lr][vV]ert|(?:over|under)set)"
 )
 
 
@@ -37,7 +38,8 @@ def table_latex(table: Table, continued: str = "continued") -> str:
             lines += [opening, r"\expandafter\def\csname @captype\endcsname{table}", *content]
             lines.append(r"\end{minipage}\par\bigskip")
     source = "\n".join(lines) + "\n"
-    packages = "booktabs, amsmath, amssymb" if _AMS.search(source.replace(r"\$", "")) else "booktabs"
+    maths = "".join(inline.latex for inline in all_inlines([table]) if isinstance(inline, Math))
+    packages = "booktabs, amsmath, amssymb" if _AMS.search(maths) else "booktabs"
     engine = "% Needs XeLaTeX and a font that has its characters; for Chinese, \\usepackage{ctex}\n"
     return f"% Needs \\usepackage{{{packages}}}\n{engine * needs_unicode_engine(source)}{source}"
 

@@ -117,7 +117,7 @@ class Body:
             case d.Equation():
                 yield self._equation(block)
             case d.Items():
-                mark = numbered(self.lists.items(block.ordered, depth))
+                mark = numbered(self.lists.items(block.ordered, block.start, depth))
                 for item in block.items:
                     yield from self._blocks(item or (d.Paragraph(()),), "ListParagraph", depth + 1, mark)
             case d.Quote():

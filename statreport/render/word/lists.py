@@ -26,9 +26,9 @@ class Lists:
             )
         return self._appendices
 
-    def items(self, ordered: bool, depth: int) -> int:
+    def items(self, ordered: bool, start: int, depth: int) -> int:
         kind, mark = ("decimal", "%1.") if ordered else ("bullet", "•–"[depth % 2])
-        return self._added([_level(0, kind, mark, indent=indent(depth))])
+        return self._added([_level(0, kind, mark, start=start, indent=indent(depth))])
 
     def sources(self) -> int:
         return self._added([_level(0, "decimal", "[%1]", indent=460, hanging=460)])
@@ -53,9 +53,11 @@ def _dotted(level: int) -> str:
     return ".".join(f"%{n + 1}" for n in range(level + 1))
 
 
-def _level(level: int, kind: str, mark: str, *, style: str = "", indent: int = 0, hanging: int = 300) -> str:
+def _level(
+    level: int, kind: str, mark: str, *, start: int = 1, style: str = "", indent: int = 0, hanging: int = 300
+) -> str:
     return (
-        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{kind}"/>'
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{kind}"/>'
         + (style and f'<w:pStyle w:val="{style}"/>')
         + '<w:suff w:val="space"/>' * (not indent)
         + f'<w:lvlText w:val="{xml(mark)}"/><w:lvlJc w:val="left"/>'

@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 from PIL import Image as Bitmap
-from PIL import ImageOps
+from PIL import ImageDraw, ImageOps
 
 from statreport.paper.document import Image
 from statreport.render.word.package import Package
@@ -13,6 +13,7 @@ from statreport.render.word.xml_text import xml
 
 _EMUS_A_POINT = 12700
 _SVG = "image/svg+xml"
+_SVG_NOTICE = "This program cannot show an SVG picture.\nOpen the file in Word, or use a PNG."
 _ORIENTATION = 0x0112
 
 
@@ -58,9 +59,10 @@ def _blip(package: Package, image: Image) -> str:
     own = package.picture(image.content, image.media_type)
     if image.media_type != _SVG:
         return f'<a:blip r:embed="{own}"/>'
-    # The format wants a bitmap beside each SVG, which only Word before 2016 would show.
-    stand_in = io.BytesIO()
-    Bitmap.new("L", (1, 1), 220).save(stand_in, "PNG")
+    # The format wants a bitmap beside each SVG, for the programs that cannot draw one.
+    stand_in, notice = io.BytesIO(), Bitmap.new("L", (480, 240), 235)
+    ImageDraw.Draw(notice).text((240, 120), _SVG_NOTICE, anchor="mm", font_size=20)
+    notice.save(stand_in, "PNG")
     return (
         f'<a:blip r:embed="{package.picture(stand_in.getvalue(), "image/png")}"><a:extLst>'
         '<a:ext uri="{96DAC541-7B7A-43D3-8B79-37D633B846F1}"><svg:svgBlip '
