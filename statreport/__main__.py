@@ -1,5 +1,3 @@
-import sys
+from statreport.cli.main import script
 
-from statreport.cli.main import main
-
-sys.exit(main())
+script()

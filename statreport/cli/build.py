@@ -1,5 +1,6 @@
 """statreport build"""
 
+import gc
 import sys
 import time
 from argparse import Namespace
@@ -11,7 +12,7 @@ from statreport.output.build import Build, Builder
 
 
 def run(options: Namespace) -> None:
-    with Builder(options.config, options.output, options.format, options.overrides) as builder:
+    with Builder(options.config, options.output, options.format, options.overrides, options.watch) as builder:
         if options.watch:
             _keep_building(builder)
         else:
@@ -49,4 +50,5 @@ def _keep_building(builder: Builder) -> None:
             Exception
         ) as error:  # A file caught half saved may fail in any way, and the next save mends it.
             report(error)
+        gc.collect()
         print("Watching for changes. Press Ctrl-C to stop.", file=sys.stderr, flush=True)

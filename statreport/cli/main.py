@@ -1,9 +1,11 @@
 """The `statreport` command: runs one subcommand, and turns what goes wrong into a message and an exit code."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from statreport.cli.arguments import make_parser
 from statreport.errors import InputError
@@ -15,16 +17,25 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     options = make_parser().parse_args(arguments)
     try:
-        return int(import_module(f"statreport.cli.{options.command.replace('-', '_')}").run(options) or 0)
+        code = import_module(f"statreport.cli.{options.command.replace('-', '_')}").run(options)
+        sys.stdout.flush()
+        return int(code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as head, has had enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as head, has had enough.
         return 0
     except (InputError, OSError, MemoryError) as error:
         report(error)
         return BAD_INPUT
+
+
+def script() -> NoReturn:
+    """The installed command. Collecting garbage and tearing down modules would take a fifth of its time."""
+    gc.disable()
+    code = main()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 def report(error: Exception) -> None:

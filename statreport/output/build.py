@@ -42,7 +42,7 @@ def build(
     overrides: str | Iterable[str] = (),
 ) -> Build:
     """Build a study's paper, as `statreport build` does. Each override is "KEY=VALUE", as for `--set`."""
-    with Builder(config, output, formats, overrides) as builder:
+    with Builder(config, output, formats, overrides, remember=False) as builder:
         return builder.build()
 
 
@@ -55,12 +55,13 @@ class Builder:
         output: str | os.PathLike[str] | None,
         formats: str | Iterable[str],
         overrides: str | Iterable[str],
+        remember: bool = True,
     ) -> None:
         self.config = config
         self.overrides = (overrides,) if isinstance(overrides, str) else tuple(overrides)
         self._output = output
         self._formats = _known_formats(formats)
-        self._memory = Memory()
+        self._memory = Memory() if remember else None
         self._studio = Studio(self._formats)
 
     def __enter__(self) -> Builder:

@@ -18,7 +18,7 @@ from statreport.study.fitting import Fitter
 from statreport.study.groups import describe_groups
 from statreport.study.load import Project
 from statreport.study.memory import Memory
-from statreport.study.outcome import Dataset, Description, FittedModel, Skipped, Study
+from statreport.study.outcome import Dataset, FittedModel, Skipped, Study
 from statreport.study.plan import ModelPlan, plan_companions, plan_models
 from statreport.study.principal import principal_components
 from statreport.study.rank import rank_models
@@ -26,14 +26,9 @@ from statreport.study.validate import dotted
 
 log = logging.getLogger("statreport")
 
-Described = Callable[[Project, Dataset, Description], None]
 
-
-def run_study(project: Project, memory: Memory | None = None, described: Described | None = None) -> Study:
-    """Fit every model. With a memory of an earlier run, only what has changed is done again.
-
-    `described` is called as soon as the data is known, so that its figures can be drawn during the fits.
-    """
+def run_study(project: Project, memory: Memory | None = None) -> Study:
+    """Fit every model. With a memory of an earlier run, only what has changed is done again."""
     contents = _digest(project.data_file) if memory else None
     memory = memory or Memory()
     memory.start_run()
@@ -50,8 +45,6 @@ def run_study(project: Project, memory: Memory | None = None, described: Describ
     description = memory.recall(
         (source, variables, responses), lambda: describe(data.frame, variables, responses)
     )
-    if described:
-        described(project, data, description)
 
     def finished(plan: ModelPlan, original: FittedModel | None = None) -> FittedModel:
         log.info("Fitting %s", plan.name)
