@@ -100,7 +100,7 @@ class Typist:
             with suppress(ValueError):
                 values = np.where(values == float(spelling), np.nan, values)
         whole = all(
-            (part == np.rint(part)).all() and (np.abs(part) < 2**53).all() for part in (values[:64], values)
+            (np.abs(part) < 2**53).all() and (part == np.rint(part)).all() for part in (values[:64], values)
         )
         return pd.Series(
             values.astype(np.int64) if whole else np.require(values, requirements="W"), copy=False

@@ -7,24 +7,22 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from statreport.data.cells import MISSING, MISSING_NUMBER, Cells, Column, matches, quoted, without
+from statreport.data.cells import MISSING, MISSING_NUMBER, Cells, Column, matches, present, quoted, without
+from statreport.data.encoding import find_encoding
 from statreport.data.layout import Layout, Record, filled_records, find_layout, gather, take_head
-from statreport.data.numbers import CODE, plain_numbers, shown_marks
+from statreport.data.numbers import CODE, shown_marks
 from statreport.data.options import ReadOptions
 from statreport.errors import InputError
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 _BLOCK = 1 << 20
 
@@ -58,7 +56,7 @@ class _Source:
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Cells:
-    encoding = options.encoding or _encoding(path)
+    encoding = options.encoding or find_encoding(path)
     try:
         return _read(path, codecs.lookup(encoding).name, options)
     except UnicodeError:
@@ -70,21 +68,6 @@ def read_delimited(path: Path, options: ReadOptions) -> Cells:
         if isinstance(error, IndexError | KeyError):
             raise
         raise InputError(f'encoding: "{encoding}" is unknown. Try "utf-8", "cp1252" or "gbk"') from None
-
-
-def _encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        top = file.read(_BLOCK)
-        # Only a block with something beyond ASCII can tell the candidates apart.
-        blocks = chain([top], iter(partial(file.read, _BLOCK), b""))
-        sample = next((block for block in blocks if not block.isascii()), top[:4096])
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False, max_bytes=_BLOCK)
-    if not found["encoding"]:
-        raise InputError(
-            "this is not a text file, or it holds control characters. statreport reads CSV, Excel, Parquet, "
-            'rds, RData, Stata and SPSS files. If it is text, set encoding (such as "utf-8") under [data]'
-        )
-    return found["encoding"]
 
 
 def _read(path: Path, encoding: str, options: ReadOptions) -> Cells:
@@ -169,15 +152,16 @@ def _read_quickly(source: _Source, layout: Layout, head: Cells, options: ReadOpt
     mark = options.mark or (min(marks) if len(marks) == 1 else None if marks else head.usual_mark)
     missing = [*MISSING, *MISSING_NUMBER, *(options.na or ())]
     as_typed = {name.casefold() for name, kind in options.types.items() if kind != "number"}
-
-    def is_plain(name: str, column: pa.ChunkedArray) -> bool:
-        text = without(pc.utf8_trim_whitespace(column), missing)
-        wanted = bool(name) and name.casefold() not in as_typed and text.null_count < len(text)
-        # Codes such as 007 stay text here, for a caller that wants them as typed.
-        wanted = wanted and not matches(text, CODE).any()
-        return wanted and plain_numbers(text, mark or ".") is not None
-
-    plain = [bool(mark) and is_plain(*pair) for pair in zip(head.names, head.columns, strict=True)]
+    # All the top cells at once, since a call for each of thousands of columns would be most of the reading.
+    top = pa.chunked_array([chunk for column in head.columns for chunk in column.chunks]).combine_chunks()
+    top = without(pc.utf8_trim_whitespace(pa.chunked_array([top])), missing)
+    # Codes such as 007 stay text here, for a caller that wants them as typed.
+    numbers = matches(top, rf"^[-+]?\d*[{mark or '.'}]?\d+([eE][-+]?\d+)?$") & ~matches(top, CODE)
+    numbers, filled = (flags.reshape(len(head.names), -1) for flags in (numbers, present(top)))
+    plain = [
+        bool(mark and name and fits) and name.casefold() not in as_typed
+        for name, fits in zip(head.names, (numbers == filled).all(axis=1) & filled.any(axis=1), strict=True)
+    ]
     table = _arrow_table(source, layout, plain, mark or ".", missing) if any(plain) else None
     # Among numbers, a row of NA cannot be told from an empty row.
     if table is None or _blank_rows(table).any():
@@ -217,7 +201,7 @@ def _arrow_table(
                     column_names=list(types),
                     skip_rows=layout.body[0][0] - 1,
                     encoding="utf8" if source.encoding in ("ascii", "utf-8-sig") else source.encoding,
-                    block_size=max(_BLOCK, 20_000 * len(types)),
+                    block_size=max(4 * _BLOCK, 2000 * len(types)),
                 ),
                 pyarrow.csv.ParseOptions(delimiter=source.separator, newlines_in_values=True),
                 pyarrow.csv.ConvertOptions(column_types=types, null_values=missing, decimal_point=mark),

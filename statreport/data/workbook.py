@@ -16,7 +16,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Cells:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             name = _sheet_name(book, options.sheet)
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             others = len(book.sheet_names) - 1
     except CalamineError as error:
         raise InputError(
@@ -51,7 +51,7 @@ def _sheet_name(book: CalamineWorkbook, wanted: str | int | None) -> str:
         if len(shown) == 1:
             return shown[0]
         # A cover sheet or a few notes are no rival to a table.
-        sheets = [book.get_sheet_by_name(name) for name in shown]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
         tables = [sheet.name for sheet in sheets if sheet.width > 1 and sheet.height > 2]
         if len(tables) > 1:
             raise InputError(
