@@ -5,6 +5,7 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from markupsafe import Markup
 
 from statreport.errors import InputError, did_you_mean
 from statreport.paper.confined import text_inside
-from statreport.paper.document import Block, Caption, Inlines
+from statreport.paper.document import Block, Caption, Inlines, Number
 from statreport.paper.markdown import read_blocks, read_line
 from statreport.paper.prose_engine import ProseEngine, Written
 from statreport.paper.sandbox import template_roots
@@ -153,7 +154,9 @@ class Wording:
 
     def _in_words(self, number: Any) -> Any:
         key = f"language.numbers.{number}"
-        return self.text(key) if self.has(key) else number
+        if self.has(key):
+            return self.text(key)
+        return Number(int(number), 0, grouped=True) if isinstance(number, Integral) else number
 
 
 def _flat(key: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -55,9 +55,9 @@ def test_a_label_cannot_start_a_new_block():
         ("{{ 0.00003 }} {{ 0.00034 }} {{ 0.003 | decimals(2) }}", "3.00 × 10⁻⁵ 0.00034 0.0030"),
         ("{{ 14255.31 }} {{ 3133 | count }} {{ 123456 | signif(2) }}", "14,255.3 3,133 120,000"),
         ("{{ 0.0321 | p }}, {{ 1e-9 | p }}, {{ 0.0321 | p_is }}", "0.032, < 0.001, = 0.032"),
-        ("{{ 3 | words | capital }} or {{ 12 | words }}", "Three or 12"),
+        ("{{ 3 | words | capital }} or {{ 1047 | words }}", "Three or 1,047"),
         ("{{ ['a', 'b', 'c'] | series('or') }}", "a, b or c"),
-        ("{{ range(9) | series(limit=2) }}", "0, 1 and 7 others"),
+        ("{{ range(9) | series(limit=2) }}", "0, 1 and seven others"),
         ("$5 and $10", "$5 and $10"),
     ],
 )
