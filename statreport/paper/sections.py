@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from statreport.paper.wording import Wording
     from statreport.study.load import Project
 
+Texts = dict[str, list[Block]]
+
 
 def own_text(
     name: str, section: Section, wording: Wording, context: Mapping[str, Any], project: Project
@@ -37,34 +39,44 @@ def write_sections(
 ) -> list[Block]:
     """`anchors` is the context's set of sections to refer to, and loses those that turn out to be missing."""
 
-    def own_texts() -> dict[str, list[Block]]:
+    def own_texts() -> Texts:
         return {
             part.name: exhibits.placed(own_text(part.name, part.own, wording, context, exhibits.project))
             for part in parts
             if part.own
         }
 
+    def built_in_texts() -> Texts:
+        return {
+            part.name: exhibits.placed(spaced(wording.template(f"{part.name}.md", context), wording))
+            for part in parts
+            if part.built_in and wording.has_template(f"{part.name}.md")
+        }
+
+    known = len(anchors)
     own = own_texts()
-    if missing := {f"sec-{name}" for name, blocks in own.items() if not blocks or _own_key(name, blocks)}:
-        anchors -= missing
+    anchors -= _missing(own)
+    built_in = built_in_texts()
+    if gone := _missing(built_in) - {f"sec-{name}" for name in own}:
+        anchors -= gone
+        built_in = built_in_texts()
+    if len(anchors) < known:
         own = own_texts()
+    written = built_in | own
     moved = {
         block.key for blocks in own.values() for block in all_blocks(blocks) if isinstance(block, Placement)
     }
     body: list[Block] = []
     for part in parts:
-        generated: Sequence[Block] = ()
-        if part.built_in and wording.has_template(f"{part.name}.md"):
-            generated = exhibits.placed(spaced(wording.template(f"{part.name}.md", context), wording))
         generated = [
-            block for block in generated if not (isinstance(block, Placement) and block.key in moved)
+            b for b in built_in.get(part.name, ()) if not (isinstance(b, Placement) and b.key in moved)
         ]
+        # A section with an empty text is left out, while one with no text is a heading over others.
+        if not part.muted and written.get(part.name, True):
+            body += _section(part, own.get(part.name, generated), wording, context)
         if part.own or part.muted:
-            # An empty file leaves its section out, but no words take away a section's tables and figures.
-            body += _section(part, own[part.name], wording, context) if own.get(part.name) else ()
+            # No choice of words takes away a section's tables and figures.
             body += (block for block in generated if isinstance(block, Placement))
-        else:
-            body += _section(part, generated, wording, context)
     return body
 
 
@@ -72,8 +84,13 @@ def _own_heading(blocks: Sequence[Block]) -> Heading | None:
     return blocks[0] if blocks and isinstance(blocks[0], Heading) and blocks[0].level == 1 else None
 
 
-def _own_key(name: str, blocks: Sequence[Block]) -> bool:
-    return bool((heading := _own_heading(blocks)) and heading.key not in ("", f"sec-{name}"))
+def _missing(texts: Texts) -> set[str]:
+    """The keys of the sections that are empty, or whose heading has a key of its own."""
+    return {
+        f"sec-{name}"
+        for name, blocks in texts.items()
+        if not blocks or ((heading := _own_heading(blocks)) and heading.key not in ("", f"sec-{name}"))
+    }
 
 
 def _section(

@@ -120,3 +120,8 @@ def test_front_matter_comes_from_the_config(paper):
         ("A", ()),
         ("B", ("P", "Q")),
     ]
+
+
+def test_a_section_with_nothing_to_show_is_left_out(paper):
+    bare = paper("extras.coefficient_plot=true", "extras.appendix=true", "paper.figures=[]")
+    assert "Appendix" not in " ".join(bare.headings) + bare.text

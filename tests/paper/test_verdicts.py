@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from papers import linear_data, paper_of
+from papers import composed, linear_data, paper_of
 
-from statreport.paper.document import Equation, Figure, Table
+from statreport.paper.document import Bibliography, Equation, Figure, Table
 from statreport.paper.facts.contest import Gap
 
 LOGISTIC = 'method = "glm";family = "binomial"'
@@ -180,3 +180,27 @@ def test_every_extra_has_its_table(tmp_path, language, appendix):
         assert table.number.startswith("A") == (appendix == "true")
         assert table.captions[0].label in paper.section("checks")
         assert {len(row.cells) for row in table.rows} == {len(table.columns)}
+
+
+def test_plain_overdispersion_is_told_without_being_asked_for(tmp_path):
+    random, data = np.random.default_rng(3), linear_data()
+    data["y"] = random.poisson(20 * np.exp(data["x1"] / 2) * random.gamma(1, 1, len(data)))
+    assert "overstate the evidence" in paper_of(tmp_path, data, {"m": POISSON}).abstract
+
+
+def test_levels_that_stand_in_for_the_intercept_are_no_finding(tmp_path):
+    data = linear_data().assign(region=["north", "south"] * 100)
+    data["y"] += 5 * (data["region"] == "south")
+    assert "region" not in paper_of(tmp_path, data, {"m": "lm"}, formula="y ~ 0 + region + x1").abstract
+    paper = paper_of(tmp_path, data, {"m": "lm"}, formula="y ~ region")
+    assert "the coefficient of region (south) is positive" in paper.abstract
+    assert "regionsouth" in paper.rows("tbl-coefficients")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("example", ["breast-cancer", "fermentation"])
+def test_the_other_examples_credit_their_data(root, example, language):
+    paper = composed(root / "examples" / example, f"language={language}")
+    assert "[1]" in paper.section("introduction")
+    assert not paper.results["skipped"]
+    assert paper.blocks(Bibliography)[0].sources[0].key in ("ref-wolberg1995", "ref-cabaneros")

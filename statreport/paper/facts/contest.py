@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from statreport.study.results import plain
 
 if TYPE_CHECKING:
-    from statreport.study.outcome import Ranking, Study
+    from statreport.study.outcome import FittedModel, Ranking, Study
 
 NEGLIGIBLE = 0.01
 """Two nearly equal models differ by little in every row, so a trivial lead can have a narrow interval."""
@@ -137,14 +137,19 @@ def contests(study: Study) -> list[Contest]:
     return [_contest(ranking, study, numbered("tbl-errors", i)) for i, ranking in enumerate(study.rankings)]
 
 
+def likelihood_of(model: FittedModel) -> tuple[object, ...]:
+    """What two models must share for their AIC to compare: a density never compares with a probability."""
+    family = "poisson" if model.family == "negative.binomial" else model.family
+    rows = model.train.rows
+    return model.response, family, model.plan.settings.weights, len(rows), int(rows.sum())
+
+
 def aic_choices(study: Study) -> list[AicChoice]:
-    """Likelihoods compare only on the same rows, and a density never compares with a probability."""
     alike: dict[tuple[object, ...], dict[str, float]] = defaultdict(dict)
     for name, model in study.models.items():
         aic = model.statistics.get("aic", math.nan)
         if model.plan.group == "regression" and math.isfinite(aic) and model.converged:
-            family = "poisson" if model.family == "negative.binomial" else model.family
-            alike[model.response, family, model.plan.settings.weights, model.train.rows.tobytes()][name] = aic
+            alike[likelihood_of(model)][name] = aic
     choices = []
     for (response, *_), aics in alike.items():
         if len(aics) > 1:

@@ -184,7 +184,8 @@ def _shares(description: Description) -> tuple[Shares, ...]:
         if _is_indicator(name, description):
             share = description.numeric.at[name, "mean"]
             small.append(Shares(name, named({"0": 1 - share, "1": share}), True))
-    return tuple(sorted(small, key=lambda shares: not shares.is_response)[:2])
+    # In the order of their figures.
+    return (*[one for one in small if not one.is_response][:2], *(one for one in small if one.is_response))
 
 
 def _is_indicator(response: str, description: Description) -> bool:

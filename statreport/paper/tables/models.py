@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from statreport.paper.document import Inlines, Number, Row, Table
-from statreport.paper.facts.contest import best_by, numbered
+from statreport.paper.facts.contest import best_by, likelihood_of, numbered
 from statreport.paper.facts.models import standardised
 from statreport.paper.facts.significance import reduces_to_poisson, settled
 from statreport.paper.naming import INTERCEPT
@@ -68,14 +68,10 @@ def coefficients_table(
         columns = [replace(column, label=label) for column, label in zip(columns, labels, strict=True)]
     terms, left_out = listed_terms(maker, key, models, all_terms(columns))
     notes = [*notes, *left_out]
-    links = {(model.link, model.family) for model in models}
-    if scaled := [column.label for column, m in zip(columns, models, strict=True) if m.link != "identity"]:
-        kinds = sorted({link for link, _ in links} - {"identity"})
-        notes.append(maker.note("links", models=scaled if len(scaled) < len(models) else [], links=kinds))
-    families = {
-        model.family.replace("negative.binomial", "poisson") for model in models if "aic" in model.statistics
-    }
-    if len(families) > 1:
+    if linked := [column.label for column, m in zip(columns, models, strict=True) if m.link != "identity"]:
+        links = sorted({model.link for model in models} - {"identity"})
+        notes.append(maker.note("links", models=linked if len(linked) < len(models) else [], links=links))
+    if len({likelihood_of(model) for model in models if "aic" in model.statistics}) > 1:
         notes.append(maker.note("aic"))
     notes += unsound_notes(maker, models)
     responses = {model.response for model in models}
