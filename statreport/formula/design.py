@@ -153,8 +153,7 @@ def build_design(
         raise Span(subset, 0, len(subset)).error(message) if isinstance(subset, str) else InputError(message)
     check_size(len(selected), len(terms.terms), terms.formula.right.span)
     variables = {
-        name: Variable(name, node, evaluate_variable(name, node, scope))
-        for name, node in terms.variables.items()
+        name: Variable(name, node, evaluate_variable(node, scope)) for name, node in terms.variables.items()
     }
     weighting, shift = side_variable("weights", weights, scope), side_variable("offset", offset, scope)
     missing, suspects = screen([*variables.values(), *filter(None, (weighting, shift))], scope.table.rows)

@@ -24,9 +24,9 @@ def evaluate(node: Node, scope: Scope) -> Vector:
         return _vector(node, scope)
 
 
-def evaluate_variable(label: str, node: Node, scope: Scope) -> Vector:
+def evaluate_variable(node: Node, scope: Scope) -> Vector:
     """A variable of the model, which has a value for each row."""
-    scope.variable = label, node
+    scope.variable = node
     if isinstance(node, Name):
         value = scope.column(node)
     else:

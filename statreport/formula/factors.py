@@ -30,6 +30,16 @@ def strings(arguments: Arguments, name: str) -> list[str | None]:
     return [text.levels[code] if code >= 0 else None for code in text.codes.tolist()]
 
 
+def _own_levels(arguments: Arguments, x: Factor) -> Factor:
+    """Levels taken from the rows decide the codes and the labels, so frozen new rows get the fit's."""
+    levels = arguments.scope.learn(arguments.call, lambda: x.levels, kept_by_r=False)
+    return x if levels is x.levels else arguments.scope.among_fitted(x, levels, arguments.call.matched["x"])
+
+
+def _as_factor(arguments: Arguments) -> Factor:
+    return _own_levels(arguments, as_factor(arguments.vector("x"), arguments.span("x")))
+
+
 def _factor(arguments: Arguments) -> Factor:
     x, span = arguments.vector("x"), arguments.span("x")
     excluded: set[str | None] = {None}
@@ -38,7 +48,7 @@ def _factor(arguments: Arguments) -> Factor:
     if arguments.given("levels"):
         x, wanted = as_text(x, span), strings(arguments, "levels")
     else:
-        x = as_factor(x, span).without_unused()
+        x = _own_levels(arguments, as_factor(x, span).without_unused())
         wanted = [*x.levels, *([None] if (x.codes < 0).any() else [])]
     kept = [level for level in wanted if level not in excluded]
     places = {level: i for i, level in reversed(list(enumerate(kept)))}
@@ -66,7 +76,7 @@ def _relevel(arguments: Arguments) -> Factor:
     x = need_factor(arguments.vector("x"), arguments.span("x"))
     if x.ordered:
         raise arguments.error("x", "relevel() is only for factors without an order")
-    if not arguments.scope.fitting:
+    if not arguments.scope.fitting and arguments.scope.is_outermost(arguments.call):
         return x  # New rows are matched to the fit's levels by name, and need not hold the reference.
     if isinstance(arguments.vector("ref"), Numbers):
         first = x.levels[arguments.count("ref", 1, 1, len(x.levels)) - 1]
@@ -88,10 +98,9 @@ def _cut(arguments: Arguments) -> Vector:
     else:
         numbered = False
     # Breaks drawn afresh from new rows would give new levels, where R stops. With its own labels R goes on.
-    if arguments.given("labels"):
-        breaks = _breaks(arguments, x)
-    else:
-        breaks = arguments.scope.learn(arguments.call, lambda: _breaks(arguments, x))
+    breaks = arguments.scope.learn(
+        arguments.call, lambda: _breaks(arguments, x), kept_by_r=not arguments.given("labels")
+    )
     bins = len(breaks) - 1
     codes = np.searchsorted(breaks, x, side="left" if right else "right") - 1
     if closed:
@@ -178,7 +187,7 @@ def _interaction(arguments: Arguments) -> Factor:
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "factor": _factor,
     "ordered": _factor,
-    "as.factor": lambda arguments: as_factor(arguments.vector("x"), arguments.span("x")),
+    "as.factor": _as_factor,
     "relevel": _relevel,
     "cut": _cut,
     "interaction": _interaction,

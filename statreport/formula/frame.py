@@ -44,7 +44,7 @@ def side_variable(role: str, given: Any, scope: Scope) -> Variable | None:
         named = given in scope.table.positions
         node = Name(Span(given, 0, len(given)), given) if named else parse_expression(given)
         try:
-            value = evaluate_variable(label(node), node, scope)
+            value = evaluate_variable(node, scope)
             return Variable(label(node), node, Numbers(one_column(value, node.span)))
         except InputError as error:
             raise error.at(role) from None

@@ -115,6 +115,12 @@ def _summary(arguments: Arguments) -> Numbers:
     return Numbers(np.array([result]), kind if kind in CALENDAR else "double")
 
 
+def _learned(summarise: Callable[[Arguments], Numbers]) -> Callable[[Arguments], Numbers]:
+    return lambda arguments: arguments.scope.learn(
+        arguments.call, lambda: summarise(arguments), kept_by_r=False
+    )
+
+
 def _without_class(value: Vector) -> Vector:
     """ifelse and cbind keep only the numbers under a factor or a date."""
     if isinstance(value, Numbers):
@@ -151,7 +157,8 @@ def _as_numeric(arguments: Arguments) -> Numbers:
     x, span = arguments.vector("x"), arguments.span("x")
     if isinstance(x, Numbers):
         return Numbers(x.floats.ravel(order="F"))
-    known = x.levels[: len(x.levels) - len(x.unseen)]
+    unseen = set(x.unseen)
+    known = tuple(level for level in x.levels if level not in unseen)
     # A text column counts as a factor, unless all of it spells numbers.
     if x.text and all(_spells_number(level) for level in known):
         if not all(_spells_number(level) for level in x.unseen):
@@ -215,8 +222,9 @@ def _cbind(arguments: Arguments) -> Numbers:
 
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     **dict.fromkeys(_MATH, _math),
-    **dict.fromkeys(("pmin", "pmax", "min", "max"), _extreme),
-    **dict.fromkeys(("mean", "median", "sd"), _summary),
+    **dict.fromkeys(("pmin", "pmax"), _extreme),
+    **dict.fromkeys(("min", "max"), _learned(_extreme)),
+    **dict.fromkeys(("mean", "median", "sd"), _learned(_summary)),
     "I": lambda arguments: arguments.vector("x"),
     "offset": lambda arguments: arguments.numbers("object"),
     "log": _log,

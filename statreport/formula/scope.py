@@ -19,15 +19,21 @@ State = TypeVar("State")
 
 class Scope:
     def __init__(
-        self, table: Table, learned: dict[Any, Any] | None = None, *, refuse_unseen: bool = True
+        self,
+        table: Table,
+        learned: dict[Any, Any] | None = None,
+        *,
+        refuse_unseen: bool = True,
+        frozen: bool = False,
     ) -> None:
         self.table = table
         self.fitting = learned is None
         self.learned = {} if learned is None else learned
+        self.frozen = frozen
         self.refuse_unseen = refuse_unseen
         self.unseen = np.zeros(table.rows, dtype=bool)
         self.warnings: list[str] = []
-        self.variable: tuple[str, Node] | None = None
+        self.variable: Node | None = None
         self._read: dict[str, Vector] = {}
         self._cells = self._contrast_cells = self._sequences = 0
 
@@ -48,19 +54,24 @@ class Scope:
         if isinstance(value, Numbers):
             if value.kind in CALENDAR:
                 self.learned[name] = value.kind
-        elif self.variable and self.variable[1] is not node:
+        elif self.variable and not self.is_outermost(node):
             # as.numeric(g) and relevel(g, "b") must see all the levels, though new data may hold only some.
             self.learned[name] = replace(value, codes=np.empty(0, dtype=int))
         return value
 
-    def learn(self, node: Node, compute: Callable[[], State]) -> State:
-        """State that predict reuses. R keeps it only for a variable's outermost call."""
-        if self.variable is None or self.variable[1] is not node:
-            return compute()
-        key = ("call", self.variable[0])
-        if self.fitting:
-            self.learned[key] = compute()
-        return self.learned[key]
+    def is_outermost(self, node: Node) -> bool:
+        return self.variable is node
+
+    def learn(self, node: Node, compute: Callable[[], State], *, kept_by_r: bool = True) -> State:
+        """What a call works out from the rows. R's predict reuses it only for some outermost calls."""
+        key = ("call", label(node))
+        if not self.fitting:
+            reuse = self.frozen or (kept_by_r and self.is_outermost(node))
+            return self.learned[key] if reuse and key in self.learned else compute()
+        state = compute()
+        if self.variable is not None:
+            self.learned[key] = state
+        return state
 
     def among_fitted(self, factor: Factor, levels: tuple[str, ...], node: Node) -> Factor:
         """New data's factor among the levels of the fit."""

@@ -85,13 +85,21 @@ class DesignSpec:
         return {name: node for name, node in self.terms.variables.items() if name in coded}
 
     def new_rows(
-        self, data: pd.DataFrame, *, response: bool = False, offset: Any = None, unseen: str = "error"
+        self,
+        data: pd.DataFrame,
+        *,
+        response: bool = False,
+        offset: Any = None,
+        unseen: str = "error",
+        frozen: bool = False,
     ) -> NewRows:
         """The design for new data. `offset` stands in for the fit's offset argument.
 
         A level that the fit never saw is an error, or with unseen="missing" makes its row incomplete.
+        R works out the likes of mean(x) afresh on the new rows. With `frozen` they keep the fit's values,
+        so that no row's result depends on the others.
         """
-        scope = Scope(Table(data), self.learned, refuse_unseen=unseen != "missing")
+        scope = Scope(Table(data), self.learned, refuse_unseen=unseen != "missing", frozen=frozen)
         count = scope.table.rows
         check_size(count, self.coding.width, self.terms.formula.span)
         if self.array_offset and offset is None:
@@ -133,7 +141,7 @@ class DesignSpec:
     def _variable(self, name: str, levels: tuple[str, ...] | None, scope: Scope) -> Variable:
         """A variable of new data, as numbers or among the levels that it had in the fit."""
         node = self.terms.variables[name]
-        value = evaluate_variable(name, node, scope)
+        value = evaluate_variable(node, scope)
         if levels is not None:
             return Variable(name, node, scope.among_fitted(as_text(value, node.span), levels, node))
         if isinstance(value, Factor) and (value.codes < 0).all():

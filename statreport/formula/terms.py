@@ -146,6 +146,7 @@ class _Algebra:
         left = self.expand(first, keeping)
         for operator, operand in zip(node.operators[start:], node.operands[start + 1 :], strict=True):
             right = self.expand(operand, keeping != (operator == "-"))
+            self.count(node, len(right) if operator in "+-" else len(left))
             if operator == "+":
                 left |= right
             elif operator == "-":
@@ -182,7 +183,7 @@ class _Algebra:
     ) -> _TermSet:
         crossed: _TermSet = {}
         for one in left:
-            self.count(node, len(right))
+            self.count(node, len(right) + 1)
             row = [one | other for other in right]
             if max(map(len, row), default=0) > limits.TERM_DEGREE:
                 raise node.span.error(f"a term joins more than {limits.TERM_DEGREE} variables, the limit")

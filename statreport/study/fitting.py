@@ -57,7 +57,7 @@ class Fitter:
 
         def rows() -> NewRows:
             frame = take_rows(self._data.frame, self._data.test)
-            return design.spec.new_rows(frame, response=True, unseen="missing")
+            return design.spec.new_rows(frame, response=True, unseen="missing", frozen=True)
 
         return self._memory.recall(("test rows", design.spec), rows)
 

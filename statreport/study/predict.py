@@ -44,7 +44,7 @@ def predict_file(
     table, found = _read(Path(newdata), known, _options(project, Path(newdata)))
     try:
         inputs = {column: _like(table.frame[found[column]], known[column], project) for column in known}
-        rows = spec.new_rows(pd.DataFrame(inputs, index=table.frame.index))
+        rows = spec.new_rows(pd.DataFrame(inputs, index=table.frame.index), frozen=True)
     except InputError as error:
         raise error.at(Path(newdata).name) from None
     scored = table.frame.reset_index(drop=isinstance(table.frame.index, pd.RangeIndex), allow_duplicates=True)

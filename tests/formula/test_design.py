@@ -194,3 +194,20 @@ def test_polynomial_contrasts_stay_orthogonal_up_to_rs_limit():
     x = build_design("~ ordered(k)", pd.DataFrame({"k": range(95)})).x
     assert np.allclose(x.T @ x, np.diag([95] + [1] * 94))
     assert np.allclose(np.diff(x[:, 1]), np.diff(x[:, 1])[0]) and x[-1, 1] > 0
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        "I((y - mean(y))/sd(y)) + I(y > median(y)) + I(y/(max(y) - min(y)))",
+        "I(scale(y)^2) + I(poly(y, 2)) + I(ns(y, 2))",
+        "cut(y, 3, labels = c('low', 'mid', 'high')) + as.numeric(cut(y, 4))",
+        "as.numeric(factor(k)) + as.integer(as.factor(k)) + factor(g, labels = c('A', 'B', 'C'))",
+        "as.numeric(relevel(g, 'c'))",
+    ],
+)
+def test_frozen_rows_do_not_depend_on_each_other(table, right):
+    design = build_design(f"~ {right}", table, offset="k - mean(k)")
+    for row in range(4):
+        new = design.spec.new_rows(table.iloc[[row]], frozen=True)
+        assert np.allclose(new.x, design.x[[row]]) and np.allclose(new.offset, design.offset[row])

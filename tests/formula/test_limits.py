@@ -38,6 +38,7 @@ def assert_refused(formula, table, words):
     [
         ("y ~ .^8", "100,000 terms"),
         ("y ~ " + "*".join(f"x{i}" for i in range(40)), "100,000 terms"),
+        ("y ~ .^2" + "*1" * 5000, "1,000,000 pairs"),
         ("y ~ " + ":".join(f"x{i}" for i in range(40)), "32 variables"),
         ("y ~ " + "x1 + " * 60_000 + "x2", "250,000"),
         ("y ~ " + "(" * 5000 + "x1" + ")" * 5000, "nested"),

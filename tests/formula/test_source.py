@@ -2,6 +2,7 @@
 
 import contextlib
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -162,6 +163,8 @@ def test_any_expression_gives_a_design_or_a_clear_error(expression):
         assert deparse(parse_formula(written)) == written
         design = build_design(written, MIXED)
         assert design.x.shape == (len(design.rows), len(design.columns))
+        frozen = design.spec.new_rows(MIXED, frozen=True)
+        assert np.allclose(frozen.x[design.rows], design.x)
         assert design.spec.new_rows(MIXED.iloc[:2]).x.shape == (2, len(design.columns))
 
 
