@@ -1,5 +1,6 @@
 """R's `anova`: one fit term by term, or nested fits against each other."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -58,7 +59,7 @@ def _check_comparable(first: Regression, other: Regression, number: int) -> None
             "Leave out the rows with a missing value in either, and fit both again."
         )
     totals = [len(fit.y) if fit.prior_weights is None else fit.prior_weights.sum() for fit in (first, other)]
-    if not np.isclose(*totals, rtol=1e-12, atol=0):
+    if not math.isclose(totals[0], totals[1], rel_tol=1e-12):
         raise InputError(f"{pair} have different weights, so their deviances cannot be compared.")
 
 

@@ -21,7 +21,7 @@ LINKS = ("logit", "probit", "cauchit", "cloglog", "identity", "log", "sqrt", "1/
 VARIANCES = ("constant", "mu(1-mu)", "mu", "mu^2", "mu^3")
 
 _CALL = re.compile(r"(?:stats::)?([\w.]+)(?:\((.*)\))?")
-_NUMBER = r"(?:[0-9]{1,9}\.?[0-9]{0,17}|\.[0-9]{1,17})"
+_NUMBER = r"(?:[0-9]{1,9}\.?[0-9]{0,24}|\.[0-9]{1,24})(?:e-[0-9]{1,2})?"
 _POWER = re.compile(rf"power\((?:lambda=)?(-?{_NUMBER})(?:/({_NUMBER}))?\)")
 
 

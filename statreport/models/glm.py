@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -90,8 +90,11 @@ class Glm(Regression):
         link = self.problem.family.link
         return link.inverse_deriv(eta) if slope else link.inverse(eta)
 
-    def refit(self, design: Design) -> Glm:
-        return _fitted(design, self.outcome, replace(self.problem, x=design.x), None)
+    def refitter(self) -> Callable[[Design], Glm]:
+        problem = self.problem
+        return partial(
+            fit_glm, family=problem.family.named.source, epsilon=problem.epsilon, maxit=problem.maxit
+        )
 
     def submodels(self, design: Design, column_sets: Iterable[np.ndarray]) -> list[tuple[float, int]]:
         problem = replace(self.problem, x=design.x)
@@ -167,7 +170,8 @@ def fit_glm(
         start = start.astype(float)
     from statreport.models.families import make_family
 
-    return _fitted(design, outcome, posed(design, outcome, make_family(named), epsilon, maxit), start)
+    problem = posed(design, outcome, make_family(named), epsilon, maxit)
+    return Glm(**glm_fields(design, outcome, problem, irls(problem, start=start, printed=True)))
 
 
 def posed(design: Design, outcome: Outcome, family: Family, epsilon: float, maxit: int) -> Problem:
@@ -177,10 +181,6 @@ def posed(design: Design, outcome: Outcome, family: Family, epsilon: float, maxi
     return Problem(
         design.x, outcome.y, outcome.weights, design.offset, family, float(epsilon), rounds, outcome.trials
     )
-
-
-def _fitted(design: Design, outcome: Outcome, problem: Problem, start: np.ndarray | None) -> Glm:
-    return Glm(**glm_fields(design, outcome, problem, irls(problem, start=start, printed=True)))
 
 
 @np.errstate(all="ignore")

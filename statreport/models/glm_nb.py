@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -45,9 +47,9 @@ class GlmNb(Glm):
     def log_lik(self) -> float:
         return self.likelihood
 
-    def refit(self, design: Design) -> GlmNb:
-        controls = {"epsilon": self.problem.epsilon, "maxit": self.problem.maxit}
-        return fit_glm_nb(design, link=self.link, init_theta=self.theta, **controls)  # type: ignore[arg-type]
+    def refitter(self) -> Callable[[Design], GlmNb]:
+        epsilon, maxit = self.problem.epsilon, self.problem.maxit
+        return partial(fit_glm_nb, link=self.link, init_theta=self.theta, epsilon=epsilon, maxit=maxit)
 
     def glance(self) -> pd.Series:
         return pd.concat([super().glance(), pd.Series({"theta": self.theta, "theta_se": self.theta_se})])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -48,8 +48,8 @@ class Lm(Regression):
         plain = self.root_weights is None or type in ("working", "response")
         return self.errors if plain else self.errors * self.root_weights
 
-    def refit(self, design: Design) -> Lm:
-        return fit_lm(design)
+    def refitter(self) -> Callable[[Design], Lm]:
+        return fit_lm
 
     def submodels(self, design: Design, column_sets: Iterable[np.ndarray]) -> list[tuple[float, int]]:
         target = _less_offset(self.y, design)

@@ -18,6 +18,7 @@ from statreport.models.regression_text import (
     dropped_lines,
     estimate_lines,
 )
+from statreport.models.sandwich import is_classical
 from statreport.rbase.formats import (
     format_g,
     format_number,
@@ -51,7 +52,8 @@ def summary(fit: Lm, vcov: Any) -> Printed:
             "",
             f"Residual standard error: {sigma} on {fit.df_residual} degrees of freedom",
             *dropped_lines(fit.design),
-            *_overall_lines(fit),
+            # The F test assumes a constant variance, so it is not shown beside robust errors.
+            *_overall_lines(fit)[: 2 if is_classical(vcov) else 1],
             "",
         ]
     )

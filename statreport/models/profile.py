@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from statreport.models.cores import on_cores
+from statreport.models.family_text import DEFAULT_LINKS
 from statreport.models.irls import NoValidFit, Problem, irls
 from statreport.rbase.distributions import two_sided_quantile
 
@@ -62,11 +63,7 @@ def _trace(fit: Glm, column: int, stride: float, reach: float) -> list[tuple[flo
         value = fit.beta[column] + step * stride
         guess = 2 * visited[-1] - visited[-2] if step < 3 else 3 * (visited[-1] - visited[-2]) + visited[-3]
         guess[column] = value
-        found = (
-            None
-            if fit.separated or not fit.converged
-            else _descend(problem, guess, conditional, fit.dispersion)
-        )
+        found = _descend(problem, guess, conditional, fit.dispersion) if _any_route_will_do(fit) else None
         if found is None:
             held = problem.x[:, column] * value
             course = irls(
@@ -85,6 +82,12 @@ def _trace(fit: Glm, column: int, stride: float, reach: float) -> list[tuple[flo
         if rise >= reach**2:
             break
     return points
+
+
+def _any_route_will_do(fit: Glm) -> bool:
+    """Whether R's IRLS ends at the maximum itself. Elsewhere its digits depend on the rounds that it takes."""
+    newton = fit.link == DEFAULT_LINKS.get(fit.family) and fit.family != "quasi"
+    return fit.converged and not fit.separated and (newton or fit.nobs >= 200 * fit.rank)
 
 
 def _descend(

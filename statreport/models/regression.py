@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -73,7 +73,8 @@ class Regression(Model):
     def residual_values(self, type: str) -> np.ndarray: ...
 
     @abstractmethod
-    def refit(self, design: Design) -> Self: ...
+    def refitter(self) -> Callable[[Design], Self]:
+        """Fits this model to another design of the same rows, as R's `update` would. It holds no design."""
 
     @abstractmethod
     def submodels(self, design: Design, column_sets: Iterable[np.ndarray]) -> list[tuple[float, int]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from statreport.formula.deparse import label
+from statreport.formula.deparse import deparse_name, label
+from statreport.formula.parser import parse_formula
 from statreport.formula.syntax import names_in
 from statreport.models.sandwich import HC_TYPES, is_classical
 from statreport.rbase.coefmat import Column, Role, coefmat_lines
@@ -24,10 +25,19 @@ _PIECE = re.compile(r"""(?:`(?:\\.|[^`])*`|"(?:\\.|[^"])*"|.)*?(?: (?:[-+*<>&|]|
 def formula_text(design: Design) -> str:
     """As R prints a fit's formula, with a dot written out."""
     terms = design.spec.terms
-    right = label(terms.formula.right)
-    if any(name.name == "." for name in names_in(terms.formula.right)):
-        right = right_side(design)
-    return f"{terms.response} ~ {right}"
+    in_response = {name.name for name in names_in(terms.formula.response)}
+    others = [deparse_name(name) for name in map(str, design.data.columns) if name not in in_response]
+    return without_dots(f"{terms.response} ~ {label(terms.formula.right)}", " + ".join(others))
+
+
+def without_dots(formula: str, terms: str) -> str:
+    """The formula with `terms` for each dot, in brackets unless they open a sum."""
+    dots = [name.span.start for name in names_in(parse_formula(formula).right) if name.name == "."]
+    for dot in sorted(dots, reverse=True):
+        before, after = formula[:dot], formula[dot + 1 :]
+        opens_sum = before.rstrip().endswith(("~", "(")) and after.lstrip()[:1] in ("", "+", ")")
+        formula = before + (terms if opens_sum or terms.isidentifier() else f"({terms})") + after
+    return formula
 
 
 def right_side(design: Design) -> str:

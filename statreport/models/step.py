@@ -76,7 +76,7 @@ def select_terms(
         )
         raise InputError(f"step: cannot select by this model's AIC, since {why}.")
     lower, upper, source = read_scope(fit.design, scope)
-    first, path = fit, [("", fit.df_residual, fit.deviance, criterion)]
+    path = [("", fit.df_residual, fit.deviance, criterion)]
     if trace:
         _announce("Start", fit, criterion)
     for _ in range(whole_number("steps", steps, 0)):
@@ -91,9 +91,10 @@ def select_terms(
             if best is None or best.criterion >= _standing(fit, penalty):
                 break
         terms = [term for term in fit.design.term_variables if term != best.term]
+        refit = fit.refitter()
         # This step's design is let go before the next is built.
         del fit
-        fit = first.refit(_with(source, terms + [best.term] * (best.sign == "+")))
+        fit = refit(_with(source, terms + [best.term] * (best.sign == "+")))
         before, criterion = criterion, _criterion(fit, penalty)
         if trace:
             _announce("\nStep", fit, criterion)

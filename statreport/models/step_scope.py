@@ -9,9 +9,8 @@ import numpy as np
 from statreport.errors import InputError
 from statreport.formula.design import Design, build_design
 from statreport.formula.parser import parse_formula
-from statreport.formula.syntax import names_in
 from statreport.formula.terms import Term, Terms, columns_read, expand
-from statreport.models.regression_text import right_side
+from statreport.models.regression_text import right_side, without_dots
 
 
 def read_scope(design: Design, scope: Any) -> tuple[list[Term], list[Term], Design]:
@@ -38,10 +37,7 @@ def read_scope(design: Design, scope: Any) -> tuple[list[Term], list[Term], Desi
 
 def _terms(design: Design, text: str) -> Terms:
     """As in R's `update`, a dot is the starting model."""
-    formula = parse_formula(text)
-    dots = [name.span for name in names_in(formula.right) if name.name == "."]
-    for dot in sorted(dots, key=lambda span: -span.start):
-        text = f"{text[: dot.start]}({right_side(design)}){text[dot.start + 1 :]}"
+    text = without_dots(text, right_side(design))
     terms = expand(replace(parse_formula(text), response=None), ())
     columns_read(terms.variables.values(), list(map(str, design.data.columns)))
     return terms

@@ -93,6 +93,7 @@ def test_a_robust_summary_names_its_errors(data):
     fit = FITS["lm"](data)
     assert "Standard errors: clustered by firm" in fit.summary("~firm")
     assert f"{fit.tidy('HC3')['statistic'][1]:.3f}" in fit.summary("HC3")
+    assert "F-statistic" not in fit.summary("HC3")
 
 
 def test_ratios_change_estimates_and_bounds_only(data):
