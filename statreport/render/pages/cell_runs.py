@@ -1,4 +1,4 @@
-"""A row's neighbouring numbers as one cell that sets them itself.
+"""A row's neighbouring one-line cells as a single cell that sets their text itself.
 
 WeasyPrint takes over half a millisecond for a cell, and cells are most of a paper's elements.
 """
@@ -27,18 +27,21 @@ class _Piece(NamedTuple):
 
 
 @dataclass
-class NumberRun:
+class CellRun:
     """Lengths are in ems."""
 
     width: float
     pieces: list[_Piece]
 
     @classmethod
-    def of(cls, cells: Sequence[PlacedCell]) -> NumberRun:
+    def of(cls, cells: Sequence[PlacedCell], padding: float) -> CellRun:
         run = cls(0.0, [])
         for placed in cells:
             spare = placed.width - placed.entry.extent.width
-            x = run.width + (spare / 2 if placed.inset is None else spare - placed.inset)
+            if placed.inset is not None:
+                x = run.width + spare - placed.inset
+            else:
+                x = run.width + (padding / 2 + placed.entry.indent if placed.left_aligned else spare / 2)
             for text, raised in _texts(placed.cell):
                 run.pieces.append(_Piece(x, text, placed.cell.strong, raised))
                 x += text_width(text, placed.cell.strong) * (SCRIPT_SIZE if raised else 1)
@@ -56,16 +59,14 @@ class NumberRun:
             font = GlyphFont.of(fonts.shipped_face(bold=bold), stream)
             stream.set_font_size(font.hash, round(em * (SCRIPT_SIZE if raised else 1), 3))
             y = _baseline() - raised * SCRIPT_RISE * SCRIPT_SIZE
-            stream.stream.append(f"1 0 0 -1 {x * em:.2f} {y * em:.2f} Tm <{font.encoded(text)}> Tj")
+            stream.stream.append(f"1 0 0 -1 {x * em:.2f} {y * em:.2f} Tm [{font.encoded(text)}] TJ")
         stream.end_text()
 
 
-def can_run(placed: PlacedCell) -> bool:
-    """Whether the cell is one line of numbers or signs, all in the body font."""
-    cell = placed.cell
-    if not cell.content and not cell.stars:
-        return True
-    if placed.left_aligned or placed.rows > 1 or (placed.inset is None and placed.entry.extent.width > 2):
+def can_run(placed: PlacedCell, padding: float) -> bool:
+    """Whether the cell is one line of plain text, all in the body font."""
+    cell, entry = placed.cell, placed.entry
+    if placed.rows > 1 or entry.extent.width + entry.indent + padding > placed.width:
         return False
     plain = all(isinstance(inline, str | Number) for inline in cell.content)
     return plain and all(_in_body_font(text, cell.strong) for text, _ in _texts(cell))
@@ -89,7 +90,9 @@ def _texts(cell: Cell) -> Iterator[tuple[str, bool]]:
 
 @lru_cache(maxsize=20_000)
 def _in_body_font(text: str, bold: bool) -> bool:
-    return all(fonts.face_with(character, bold=bold) == fonts.shipped_face(bold=bold) for character in text)
+    body = fonts.shipped_face(bold=bold)
+    spacing = text.isprintable() and all(map(fonts.advance, text))
+    return spacing and all(fonts.face_with(character, bold=bold) == body for character in text)
 
 
 @cache
