@@ -65,17 +65,22 @@ class Formula:
 @lru_cache(maxsize=2000)
 def typeset(latex: str, display: bool, measure: float = math.inf) -> tuple[Formula, ...]:
     """The formula's lines: it is broken at outer relations and operators where wider than the measure."""
+    return tuple(_formula(line) for line in _lines(_outer_row(latex, display), display, measure * _SIZE))
+
+
+@lru_cache(maxsize=500)
+def _outer_row(latex: str, display: bool) -> Any:
     mathml = to_mathml(latex, display)
-    space_like_tex(mathml, display)
     try:
+        space_like_tex(mathml, display)
         row = ziamath.Math(mathml, size=_SIZE).node
-        while len(row.nodes) == 1 and isinstance(row.nodes[0], Mrow):
-            row = row.nodes[0]
-        return tuple(_formula(line) for line in _lines(row, display, measure * _SIZE))
     except InputError:
         raise
     except Exception as error:
         raise bad_formula(latex, "cannot be typeset. Check that no argument is empty.") from error
+    while len(row.nodes) == 1 and isinstance(row.nodes[0], Mrow):
+        row = row.nodes[0]
+    return row
 
 
 _Placed = tuple[tuple[float, float], Any]

@@ -22,7 +22,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 _PACKAGE = Path(__file__).parent.parent
-_IDLE_SECONDS = 0.5
+_IDLE_SECONDS = 0.1
+_MOST_UNCOLLECTED = 3_000_000
 
 
 class Worker:
@@ -120,6 +121,8 @@ def serve() -> None:
             message = calls.get()
         replies.write(_answer(message))
         replies.flush()
+        if gc.get_count()[0] > _MOST_UNCOLLECTED:
+            gc.collect()
 
 
 def _answer(message: bytes) -> bytes:

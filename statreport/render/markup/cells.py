@@ -26,7 +26,7 @@ class PlacedCell:
     entry: Entry
     left_aligned: bool
     width: float
-    inset: float | None
+    inset: float | None = None
     """For an aligned number: the room to its right."""
     rows: int = 1
 
@@ -40,22 +40,26 @@ def table_markup(table: Table, part: Part, writer: Writer) -> dict[str, object]:
         "style": f"width:{width:.2f}em{shrunk}",
         "width": f"{width * part.type_size:.1f}pt",
         "column_count": len(part.columns),
-        "columns": Markup("".join(f'<col style="width:{w + frame.padding:.2f}em">' for w in part.widths)),
+        "columns": Markup("".join(f'<col style="width:{w + frame.padding:.2f}em"/>' for w in part.widths)),
         "head": Markup(_head(table, part, writer)),
         "rows": Markup("".join(_row(table, part, index, writer) for index in part.rows)),
     }
 
 
 def _head(table: Table, part: Part, writer: Writer) -> str:
-    write = writer.inlines
+    write, padding = writer.inlines, writer.frame.padding
     columns = [table.columns[index] for index in part.columns]
-    names = "".join(
-        f"<th{' class=left' * (column.align == 'left')}>{write(column.header)}</th>" for column in columns
-    )
+    placed = [
+        PlacedCell(
+            Cell(column.header), Entry(part.needs[index].header), column.align == "left", width + padding
+        )
+        for index, column, width in zip(part.columns, columns, part.widths, strict=True)
+    ]
+    names = writer.cells(placed, "th")
     if not any(column.group for column in columns):
         return f'<tr class="top names">{names}</tr>'
     groups = "".join(
-        f"<th colspan={len(list(members))}>{(group and f'<div>{write(group)}</div>') or ''}</th>"
+        f'<th colspan="{len(list(members))}">{f"<div>{write(group)}</div>" if group else ""}</th>'
         for group, members in groupby(columns, lambda column: column.group)
     )
     return f'<tr class="top groups">{groups}</tr><tr class="names">{names}</tr>'
@@ -81,7 +85,7 @@ def _row(table: Table, part: Part, index: int, writer: Writer) -> str:
         # One row alone at either end of a page would look stray.
         "bound": row.attached or index in (first + 1, last),
     }
-    return f"<tr{_classes(classes)}>{writer.cells(placed)}</tr>"
+    return f"<tr{_classes(classes)}>{writer.cells(placed, 'td')}</tr>"
 
 
 def _runs_on(table: Table, part: Part, index: int, column: int) -> bool:
@@ -93,7 +97,7 @@ def _runs_on(table: Table, part: Part, index: int, column: int) -> bool:
     return wraps and below.attached and not cell_at(below.cells, column).content
 
 
-def cell_elements(cells: Sequence[PlacedCell], writer: Writer) -> str:
+def cell_elements(cells: Sequence[PlacedCell], tag: str, writer: Writer) -> str:
     written = []
     for placed in cells:
         text = writer.inlines(placed.cell.content) + escape(placed.cell.stars)
@@ -105,7 +109,8 @@ def cell_elements(cells: Sequence[PlacedCell], writer: Writer) -> str:
             "indented": bool(placed.entry.indent),
         }
         style = "" if placed.inset is None else f' style="padding-right:{placed.inset:.2f}em"'
-        written.append(f"<td{_classes(classes)}{style}{' rowspan=2' * (placed.rows > 1)}>{text}</td>")
+        span = ' rowspan="2"' * (placed.rows > 1)
+        written.append(f"<{tag}{_classes(classes)}{style}{span}>{text}</{tag}>")
     return "".join(written)
 
 

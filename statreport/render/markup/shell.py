@@ -14,7 +14,7 @@ from statreport.render.markup.embedding import embed_css, embed_html
 from statreport.render.markup.measure import shortened
 from statreport.render.markup.writer import Writer, language_tag
 
-_RUNNING_WIDTH = 44.0
+_RUNNING_WIDTH = 41.0
 
 
 def page(document: Document, writer: Writer, medium: str, body: Callable[[], Markup]) -> str:

@@ -82,8 +82,8 @@ class Writer(ABC):
     @abstractmethod
     def parts(self, table: d.Table) -> Sequence[Part]: ...
 
-    def cells(self, cells: Sequence[PlacedCell]) -> str:
-        return cell_elements(cells, self)
+    def cells(self, cells: Sequence[PlacedCell], tag: str) -> str:
+        return cell_elements(cells, tag, self)
 
     def chart_style(self, chart: Chart) -> str:
         return ""
@@ -98,7 +98,7 @@ class Writer(ABC):
                 lead = f'<span class="number">{escape(number)}</span> ' if number else ""
                 return f"<{tag}{_id(key)}>{lead}{self.inlines(content)}</{tag}>"
             case d.Paragraph(content, continues):
-                return f"<p{' class=continues' * continues}>{self.inlines(content)}</p>"
+                return ('<p class="continues">' if continues else "<p>") + f"{self.inlines(content)}</p>"
             case d.Equation():
                 return self._equation(block)
             case d.Items(items, ordered):
@@ -128,7 +128,7 @@ class Writer(ABC):
                 return f"{escape(inline.prefix)}{digits}{exponent}{escape(inline.suffix)}"
             case d.Styled("code", (str(code),)):
                 runs = (_JOINT.split(word) if len(word) > 24 else [word] for word in code.split(" "))
-                return f"<code>{' '.join('<wbr>'.join(map(escape, run)) for run in runs)}</code>"
+                return f"<code>{' '.join('<wbr/>'.join(map(escape, run)) for run in runs)}</code>"
             case d.Styled(style, content):
                 return f"<{_TAGS[style]}>{self.inlines(content)}</{_TAGS[style]}>"
             case d.Math(latex):
@@ -142,7 +142,7 @@ class Writer(ABC):
             case d.Footnote(content):
                 return self.footnote(self.inlines(content))
             case d.LineBreak():
-                return "<br>"
+                return "<br/>"
 
     def _lines(self, latex: str, display: bool, measure: float) -> list[str]:
         from statreport.render.equations import typeset
@@ -153,7 +153,7 @@ class Writer(ABC):
     def _equation(self, equation: d.Equation) -> str:
         lines = self._lines(equation.latex, True, self._measure - _NUMBER_ROOM)
         number = f'<span class="number">({escape(equation.number)})</span>' if equation.number else ""
-        return f'<div class="equation"{_id(equation.key)}><div>{"<br>".join(lines)}</div>{number}</div>'
+        return f'<div class="equation"{_id(equation.key)}><div>{"<br/>".join(lines)}</div>{number}</div>'
 
     def _source(self, source: d.Source) -> str:
         number = f'<span class="number">[{escape(source.number)}]</span>'

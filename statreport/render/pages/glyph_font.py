@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+import uharfbuzz as hb
+
 from statreport.render import fonts
 
 
@@ -36,13 +38,21 @@ class GlyphFont:
             self.to_unicode[glyph] = text.replace("\u00a0", " ") or " "
 
     def encoded(self, text: str) -> str:
-        """The text's glyphs in hexadecimal."""
-        for character in text:
-            if character not in self._codes:
-                glyph = fonts.open_font(self.face).get_nominal_glyph(ord(character)) or 0
-                self.use(glyph, character)
-                self._codes[character] = f"{glyph:04x}"
-        return "".join(map(self._codes.__getitem__, text))
+        """The text's glyphs in hexadecimal, with the kerning between them."""
+        if text not in self._codes:
+            font = fonts.open_font(self.face)
+            shaped = hb.Buffer()
+            shaped.add_str(text)
+            shaped.guess_segment_properties()
+            # Unkerned numbers line up, and with no ligatures each glyph is one character.
+            hb.shape(font, shaped, {"liga": False, "kern": any(map(str.isalpha, text))})
+            codes = ""
+            for glyph, place in zip(shaped.glyph_infos, shaped.glyph_positions, strict=True):
+                self.use(glyph.codepoint, text[glyph.cluster])
+                kerning = self.widths[glyph.codepoint] - round(place.x_advance * 1000 / font.face.upem)
+                codes += f"{glyph.codepoint:04x}" + (f">{kerning}<" if kerning else "")
+            self._codes[text] = f"<{codes}>"
+        return self._codes[text]
 
     def clean(self, to_unicode: dict[int, str], hinting: bool) -> None:
         self.file_content = fonts.subset_glyphs(fonts.open_font(self.face).face, to_unicode)

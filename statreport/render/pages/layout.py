@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
+from xml.etree import ElementTree
 
 import pydyf
 import tinycss2
 import uharfbuzz as hb
 import weasyprint
+from cssselect2 import ElementWrapper
 from PIL import EpsImagePlugin
 from weasyprint.css.counters import CounterStyle
 from weasyprint.html import UA
@@ -27,10 +29,11 @@ from statreport.errors import InputError
 from statreport.render import fonts
 from statreport.render.markup.font_rules import font_rules
 from statreport.render.markup.writer import dangling_link
-from statreport.render.pages import floats
+from statreport.render.pages import floats, justify, quick_styles
 
 # With a base, a relative address inside an SVG reaches the fetcher and is refused, not dropped.
 _BASE = "file:///"
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _THICKENING = 0.028
 _NARROWED = {
     "::marker": "li::marker",
@@ -101,6 +104,14 @@ def faults_raised() -> Iterator[None]:
 
 
 class _Page(weasyprint.HTML):
+    def __init__(self, html: str, built_in: bool) -> None:
+        # The built-in templates are XML as well, which is read a hundred times faster.
+        tree = ElementTree.fromstring(html) if built_in and not _NOT_XML.search(html) else None
+        super().__init__(string=html if tree is None else "", base_url=_BASE, url_fetcher=_FETCHER)
+        if tree is not None:
+            self.etree_element = tree
+            self.wrapper_element = ElementWrapper.from_html_root(tree, content_language=None)
+
     def _ua_stylesheets(self, forms: bool = False) -> list[weasyprint.CSS]:
         return [_default_styles()]
 
@@ -120,14 +131,14 @@ def _default_styles() -> weasyprint.CSS:
     return weasyprint.CSS(string="".join(kept), counter_style=CounterStyle())
 
 
-def lay_out(html: str, css: str, pictures: dict[str, Any]) -> weasyprint.Document:
+def lay_out(html: str, css: str, pictures: dict[str, Any], built_in: bool = False) -> weasyprint.Document:
     """`pictures` are those that draw themselves, by the address that the page gives them."""
     _FETCHER.fonts.clear()
     sheet, font_config, counters = _parsed(font_rules(html + css, _FETCHER.locate), css)
     if "<style" in html:
         # The page's own rules would be left behind in what is remembered.
         _parsed.cache_clear()
-    page = _Page(string=html, base_url=_BASE, url_fetcher=_FETCHER)
+    page = _Page(html, built_in)
     return page.render(font_config, counters, stylesheets=[sheet], cache=dict(pictures))
 
 
@@ -170,5 +181,7 @@ def _subset(font: Font, to_unicode: dict[int, str], hinting: bool) -> None:
 Font.subset = _subset
 weasyprint.LOGGER.propagate = False
 floats.install()
+justify.install()
+quick_styles.install()
 # Pillow would hand PostScript, which is a program, to Ghostscript.
 EpsImagePlugin.gs_binary = False

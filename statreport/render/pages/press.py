@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import io
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
@@ -88,3 +90,17 @@ def warm_up() -> None:
     )
     begin("warm-up", d.Document((d.Front("en", "Title", "Abstract", (), "Keywords", ()),), body))
     finish("warm-up", {})
+    _typeset_built_in_formulas()
+    # What is loaded by now stays, and need not be looked through for garbage again.
+    gc.freeze()
+
+
+def _typeset_built_in_formulas() -> None:
+    """Most papers have most of these, and there is time now."""
+    from statreport.paper.sandbox import BUILT_IN
+    from statreport.render.equations import typeset
+
+    methods = (BUILT_IN / "prose/en/methods.md").read_text("utf-8")
+    for dollars, latex in re.findall(r"(\$\$?)([^$]+)\1", methods):
+        if "{{" not in latex:
+            typeset(latex.strip(), dollars == "$$")

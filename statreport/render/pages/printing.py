@@ -18,9 +18,9 @@ from statreport.render.markup.cells import PlacedCell
 from statreport.render.markup.fitting import Frame, Part, fit_table
 from statreport.render.markup.shell import page, style_sheet
 from statreport.render.markup.writer import Writer
+from statreport.render.pages.cell_runs import CellRun, can_run
 from statreport.render.pages.geometry import PROBE, measure_frame, overruns
 from statreport.render.pages.layout import lay_out
-from statreport.render.pages.number_runs import NumberRun, can_run
 from statreport.render.pages.pictures import ChartPicture, FormulaPicture
 from statreport.render.slots import Slot
 
@@ -42,25 +42,25 @@ class _PrintWriter(Writer):
     def formula(self, formula: Formula, latex: str) -> str:
         source = self._address(FormulaPicture(formula))
         style = f"vertical-align:{-formula.depth:.2f}em"
-        return f'<img class="formula" src="{source}" alt="{escape(latex)}" style="{style}">'
+        return f'<img class="formula" src="{source}" alt="{escape(latex)}" style="{style}"/>'
 
-    def cells(self, cells: Sequence[PlacedCell]) -> str:
+    def cells(self, cells: Sequence[PlacedCell], tag: str) -> str:
         if self._restyled:
-            return super().cells(cells)
+            return super().cells(cells, tag)
         written = []
-        for runs, members in groupby(cells, can_run):
+        for runs, members in groupby(cells, lambda cell: can_run(cell, self.frame.padding)):
             group = list(members)
             if not runs:
-                written.append(super().cells(group))
-            elif (run := NumberRun.of(group)).pieces:
-                picture = f'<img class="numbers" src="{self._address(run)}">'
-                written.append(f'<td class="run" colspan={len(group)}>{picture}</td>')
+                written.append(super().cells(group, tag))
+            elif (run := CellRun.of(group, self.frame.padding)).pieces:
+                picture = f'<img src="{self._address(run)}"/>'
+                written.append(f'<{tag} class="run" colspan="{len(group)}">{picture}</{tag}>')
             else:
-                written.append(f"<td colspan={len(group)}></td>")
+                written.append(f'<{tag} colspan="{len(group)}"></{tag}>')
         return "".join(written)
 
     def _address(self, picture: object) -> str:
-        address = f"statreport:picture/{len(self.pictures)}"
+        address = f"statreport:{len(self.pictures)}"
         self.pictures[address] = picture
         return address
 
@@ -94,7 +94,7 @@ def print_pages(document: Document) -> tuple[Any, dict[str, ChartPicture]]:
     html = page(
         document, writer, "print", lambda: Markup("<main>{}</main>").format(writer.blocks(document.body))
     )
-    pages = lay_out(html, css, writer.pictures)
+    pages = lay_out(html, css, writer.pictures, built_in=not document.style.templates)
     for number, text in overruns(pages):
         raise InputError(
             f'page {number}: "{text[:80]}" does not fit, and would be cut off or overprinted.\n'

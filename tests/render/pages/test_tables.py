@@ -76,12 +76,14 @@ def test_decimal_points_line_up(restyled, tmp_path):
     table = d.Table("t", (), (d.Column((), "left"), d.Column(("b",))), rows)
     points = []
 
-    def note(text, matrix, text_matrix, font, size):
-        if whole := re.match(r"\s*(−?)(\d+)\.", text):
-            points.append(text_matrix[4] + size * (0.685 * len(whole[1]) + 0.5 * len(whole[2])))
+    def note(operator, operands, matrix, text_matrix):
+        if operator == b"Tm":
+            points.append(matrix[4] + matrix[0] * operands[4])
 
-    read_back(document_of(table, style=style)).pages[0].extract_text(visitor_text=note)
-    assert len(points) == 3
+    read_back(document_of(table, style=style)).pages[0].extract_text(visitor_operand_before=note)
+    # The last texts are a label and a number for each row, then the page number. STIX's minus is 0.685 em.
+    starts = points[-6:-1:2]
+    points = [start + 9 * whole for start, whole in zip(starts, (0.685 + 2, 0.5, 0.685 + 0.5), strict=True)]
     assert max(points) - min(points) < 0.2
 
 
