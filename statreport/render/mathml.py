@@ -24,6 +24,7 @@ _IN_TEXT = re.compile(r"\\(text(?:backslash|asciitilde|asciicircum)\b ?|[A-Za-z]
 _TEXT_SYMBOLS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", ",": "\u2009"}
 _TEXT_SYMBOLS |= {character: character for character in "%&_$#{} "}
 _OPERATOR_NAME = re.compile(r"\\operatorname(\*?)\s*\{((?:[^{}\\]|\\[,;: ])*)\}")
+_NAMES_IT_LACKS = re.compile(r"\\(arg|sech|csch)(?![A-Za-z])")
 _TOKEN = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}|\\[A-Za-z]+|\\.|[{}%&]", re.S)
 _DEFINITIONS = {r"\def", r"\newcommand", r"\renewcommand", r"\newenvironment", r"\DeclareMathOperator"}
 _ARGUMENTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2)
@@ -54,6 +55,8 @@ def to_mathml(latex: str, display: bool) -> Element:
         return rf"\mathop{{{name}}}\limits" if match[1] and display else rf"\mathop{{{name}}}"
 
     source = _TEXT.sub(lambda match: hold(match[1], _plain(match[2], latex)), latex)
+    source = re.sub(r"\\arg\s*(?:\\[,!]\s*)?\\(min|max)(?![A-Za-z])", r"\\operatorname*{arg\\,\1}", source)
+    source = _NAMES_IT_LACKS.sub(r"\\operatorname{\1}", source)
     source = _OPERATOR_NAME.sub(hold_name, source)
     source = re.sub(r"\\(?:label\s*\{[^{}]*\}|(?:nonumber|notag)\b|(?:begin|end)\{equation\*?\})", "", source)
     source = _checked(source, latex).replace("||", r"\Vert ")

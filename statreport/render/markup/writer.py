@@ -103,7 +103,9 @@ class Writer(ABC):
                 return self._equation(block)
             case d.Items(items, ordered):
                 tag = "ol" if ordered else "ul"
-                return f"<{tag}>{''.join(f'<li>{self.blocks(item)}</li>' for item in items)}</{tag}>"
+                # WeasyPrint does not read the start attribute.
+                counter = f' start="{block.start}" style="counter-reset:list-item {block.start - 1}"'
+                return f"<{tag}{counter * (ordered and block.start != 1)}>{''.join(f'<li>{self.blocks(item)}</li>' for item in items)}</{tag}>"
             case d.Quote(blocks):
                 return f"<blockquote>{self.blocks(blocks)}</blockquote>"
             case d.Listing(text):

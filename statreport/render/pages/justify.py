@@ -19,9 +19,10 @@ def install() -> None:
 def _justify(context: Any, line: Any, extra: float) -> None:
     texts = [box for box in line.descendants() if isinstance(box, boxes.TextBox)]
     whole = "".join(box.text for box in texts)
-    plain = all(
-        box.pango_layout.text == box.text and box.style["letter_spacing"] == "normal" for box in texts
-    )
+    plain = all(box.style["letter_spacing"] == "normal" for box in texts)
+    for box in texts:
+        # A space at the line's end has been taken from the box alone.
+        box.pango_layout.text = box.text
     if not plain or line.style["direction"] != "ltr":
         _justify_by_spaces(context, line, extra)
     elif is_chinese(whole):

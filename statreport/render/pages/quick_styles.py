@@ -53,4 +53,4 @@ def _fill_in_bulk(kind: Any) -> None:
 def _inheritance(parent: Any) -> dict[str, Any]:
     if "inheritance" not in vars(parent):
         parent.inheritance = {name: parent[name] for name in _INHERITED}
-    return parent.inheritance  # type: ignore[no-any-return]
+    return parent.inheritance
