@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ MISSING_NUMBER = (
 )
 """Missing among numbers, dates and logicals. In a column of text each could be a level."""
 
-Column = pa.ChunkedArray | pd.Series
+Column: TypeAlias = pa.ChunkedArray | pd.Series
 """Text as it was typed, or values that already have a type."""
 
 

@@ -63,7 +63,7 @@ class Typist:
             if found:
                 if found[1]:
                     self.remarks[found[1]] = None
-                return self._numbers(found[0])
+                return self._numbers(pd.Series(found[0]))
         return read_dates(text, name, date_format, required=False)
 
     def _usual(self, text: pa.ChunkedArray) -> str | None:
@@ -87,7 +87,7 @@ class Typist:
         elif kind == "date":
             return self.settle(as_text(values), name, kind)
         elif kind != "text":
-            values = self._numbers(values.to_numpy(float, na_value=np.nan))
+            values = self._numbers(values.astype(float))
         codes = self.cells.codes.get(name)
         if kind == "text" and values.dtype.kind in "if" and not codes:
             return values
@@ -95,16 +95,15 @@ class Typist:
             return value_factor(values, codes)
         return labelled(values, codes, name) if codes and not kind else values
 
-    def _numbers(self, values: np.ndarray) -> pd.Series:
+    def _numbers(self, values: pd.Series) -> pd.Series:
         for spelling in self.options.na or ():
             with suppress(ValueError):
-                values = np.where(values == float(spelling), np.nan, values)
+                values = values.mask(values == float(spelling))
+        array = values.to_numpy()
         whole = all(
-            (np.abs(part) < 2**53).all() and (part == np.rint(part)).all() for part in (values[:64], values)
+            (np.abs(part) < 2**53).all() and (part == np.rint(part)).all() for part in (array[:64], array)
         )
-        return pd.Series(
-            values.astype(np.int64) if whole else np.require(values, requirements="W"), copy=False
-        )
+        return values.astype(np.int64) if whole else values
 
 
 def as_text(values: pd.Series) -> pa.ChunkedArray:

@@ -174,7 +174,7 @@ def _read_quickly(source: _Source, layout: Layout, head: Cells, options: ReadOpt
     del table
     for j, column in enumerate(columns):
         if column.type != pa.string():
-            columns[j] = pd.Series(column.to_numpy(), copy=False)
+            columns[j] = pd.Series(column.to_numpy(), copy=True)
             if len(column) > 100_000:
                 pa.default_memory_pool().release_unused()
         # Arrow neither sees a quote after a space nor minds one that is never closed.

@@ -86,6 +86,8 @@ def find_layout(head: list[Record], options: ReadOptions, unit: str, row_names: 
     if top + 1 == len(head):
         raise InputError("the file has a header but no rows of data")
     names = [tidy(cell) for cell in rows[top]]
+    if all(len(name) > 2 and name[0] == name[-1] == "'" for name in names):
+        names = [name[1:-1] for name in names]
     body = head[top + 1 :]
     if row_names and len(names) == width - 1 and width - 1 in used:
         names.insert(0, "")

@@ -22,7 +22,7 @@ def read_parquet(path: Path, options: ReadOptions) -> Cells:
 
     with _reading("Parquet"), pyarrow.parquet.ParquetFile(path) as file:
         table = file.read()
-        frame = table.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
+        frame = table.to_pandas(date_as_object=False, self_destruct=True)
     return _cells(frame, "Parquet")
 
 

@@ -59,4 +59,4 @@ def _is_sum(value: float, parts: np.ndarray, terms: int = 2) -> bool:
         total = np.nansum(parts) if np.isnan(total) else total
         if not abs(total - value) <= 1e-6 * abs(value):
             return False
-    return np.count_nonzero(np.nan_to_num(parts)) >= terms
+    return int(np.count_nonzero(np.nan_to_num(parts))) >= terms

@@ -173,7 +173,9 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
 
 def _splits_well(frame: pd.DataFrame, complete: np.ndarray, factors: list[str]) -> bool:
     """Whether every factor keeps two levels among the rows that the study will draw."""
-    train = RandomState(_SEED).sample(len(frame), math.floor(_TRAIN_SHARE * len(frame))) if factors else []
+    if not factors:
+        return True
+    train = RandomState(_SEED).sample(len(frame), math.floor(_TRAIN_SHARE * len(frame)))
     return all(frame[name].iloc[train][complete[train]].nunique() > 1 for name in factors)
 
 

@@ -127,3 +127,14 @@ def test_a_row_of_na_keeps_its_place_and_an_empty_row_does_not(saved):
 def test_numbers_as_a_factor_sort_as_numbers(saved):
     frame = read_data(saved("x,y\n10,1\n2.0,1\n0.5,1\n2,1\n"), types={"x": "factor"})
     assert list(frame.x.cat.categories) == ["0.5", "2", "10"]
+
+
+def test_names_in_single_quotes(saved):
+    assert list(read_data(saved("'x'\t'y'\n1\t2\n"))) == ["x", "y"]
+
+
+@pytest.mark.parametrize("rows", [3, 900])
+def test_the_frame_can_be_edited(saved, rows):
+    frame = read_data(saved("x,y\n" + "1.5,2\n" * rows))
+    frame.loc[0, "x"] = 7.5
+    assert frame.x.tolist()[:2] == [7.5, 1.5]
