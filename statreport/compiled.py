@@ -36,17 +36,19 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
 
     numba notices a change only in the function's own file, so it may call no compiled code in another.
     """
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(function, **options)
     try:
         dispatcher.enable_caching()
     except RuntimeError:
         # Neither the package's folder nor the home folder can be written.
         if folder := _private_folder():
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            config: Any = numba.config
+            usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
             try:
                 dispatcher.enable_caching()
             finally:
-                numba.config.CACHE_DIR = usual
+                config.CACHE_DIR = usual
     return dispatcher
 
 

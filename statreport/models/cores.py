@@ -1,6 +1,7 @@
 """Independent pieces of one fit, run on all cores."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,12 +22,14 @@ _lock = threading.Lock()
 _limits: list[Any] = []
 
 
-def on_cores(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True) -> list[Result]:
+def on_cores(
+    work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True, most: int = _MOST_WORKERS
+) -> list[Result]:
     """`work` for each item, in order. Within a worker it runs in turn, as the cores are taken."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if len(items) < 2 or hasattr(_thread, "is_worker"):
         return [work(item) for item in items]
-    workers = min(cores, len(items), _MOST_WORKERS) if worth_it else 1
+    workers = min(cores, len(items), most, _MOST_WORKERS) if worth_it else 1
     with _one_blas_thread():
         if workers == 1:
             return [work(item) for item in items]
@@ -41,7 +44,7 @@ def on_cores(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it:
 def _one_blas_thread() -> Iterator[None]:
     """The limit is the whole process's, so fits that overlap must undo it in reverse order."""
     with _lock:
-        _limits.append(_controller().limit(limits=1, user_api="blas"))
+        _limits.append(_controller("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
     try:
         yield
     finally:
@@ -50,5 +53,6 @@ def _one_blas_thread() -> Iterator[None]:
 
 
 @cache
-def _controller() -> ThreadpoolController:
+def _controller(with_scipy: bool) -> ThreadpoolController:
+    """It knows only the libraries loaded so far, and scipy brings a BLAS of its own."""
     return ThreadpoolController()

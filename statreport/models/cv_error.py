@@ -3,8 +3,9 @@
 import numpy as np
 
 from statreport.models.cores import on_cores
-from statreport.models.elastic_net import Observations, Path, inverse_link, x_log_x
+from statreport.models.elastic_net import Observations, inverse_link, x_log_x
 from statreport.models.measures import auc
+from statreport.models.penalty_path import PenaltyPath
 from statreport.models.roots import fold_order
 
 _BLOCK_CELLS = 1 << 16
@@ -14,7 +15,12 @@ _SMALLEST_PROBABILITY = 1e-5
 
 
 def cv_error(
-    data: Observations, paths: list[Path], family: str, measure: str, grouped: bool, prior: np.ndarray | None
+    data: Observations,
+    paths: list[PenaltyPath],
+    family: str,
+    measure: str,
+    grouped: bool,
+    prior: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mean error at each lambda of the first path, and its standard error over folds or over rows."""
     assert data.foldid is not None
@@ -43,7 +49,9 @@ def cv_error(
             total = data.roots.squared_errors(data.roots.held_out(fold), intercepts, path.all_slopes(slopes))
         else:
             blocks = (rows[run] for run in _runs(len(rows), _BLOCK_CELLS // len(intercepts)))
-            total = sum(_losses(family, measure, data.y[b], predicted(b)) @ weights[b] for b in blocks)
+            total = np.sum(
+                [_losses(family, measure, data.y[b], predicted(b)) @ weights[b] for b in blocks], 0
+            )
         with np.errstate(invalid="ignore"):
             return total[None] / weight, weight
 

@@ -14,7 +14,7 @@ from statreport.models.cv_error import cv_error
 from statreport.models.elastic_net import trace_paths
 from statreport.models.glmnet import Glmnet
 from statreport.models.glmnet_input import checked_request
-from statreport.models.predictors import design_of, finite_numbers, one_of, whole_number
+from statreport.models.predictors import check_options, design_of, finite_numbers, one_of, whole_number
 from statreport.rbase.coefmat import Column, coefmat_lines
 from statreport.rbase.printed import Printed
 from statreport.rbase.random import RandomState
@@ -137,9 +137,10 @@ def cv_glmnet(
     The options are nfolds, type_measure, seed (1 by default), and those of `glmnet`. With a formula,
     `foldid` has a value for each row of the data or for each row used.
     """
+    check_options(options, fit_cv_glmnet, checked_request)
     source, table = formula or x, y if data is None else data
     design = design_of(source, table, subset=subset, weights=weights, offset=offset)
-    if isinstance(source, str) and np.size(foldid) == len(table) != len(design.rows):
+    if isinstance(source, str) and foldid is not None and np.size(foldid) == len(table):
         foldid = np.ravel(foldid)[design.rows]
     return warned(fit_cv_glmnet(design, family=family, foldid=foldid, **options))
 

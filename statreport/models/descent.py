@@ -2,18 +2,25 @@
 
 glmnet stops well short of the optimum, so its digits depend on which coordinate moves when, and on
 when it stops. Friedman, Hastie and Tibshirani (2010) give the method, and Tibshirani et al. (2012)
-the strong rule. `x` holds one variable a row; it is centred and scaled as it is read, never copied.
+the strong rule. All the compiled code is in this one file, as numba's cache requires.
 """
 
 import math
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from statreport.compiled import compiled
-
-GAUSSIAN, BINOMIAL, POISSON = range(3)
+from statreport.models.descent_state import (
+    ACTIVE_COLUMNS,
+    ACTIVE_SWEEPS,
+    BINOMIAL,
+    GAUSSIAN,
+    POISSON,
+    STALE,
+    SWEEPS,
+)
 
 # The defaults of glmnet.control.
 INFINITE_LAMBDA = 9.9e35
@@ -24,7 +31,9 @@ _FEWEST_LAMBDAS = 5
 _SATURATED = 0.999
 _STALLED = 1e-5
 
-_STALE = -1.0
+# The copy of an active column sits exactly on the threshold, and rounding must not let it in.
+_TIE = 1 + 1e-12
+
 _EXP_SERIES = np.array([1 / math.factorial(k) for k in range(13, -1, -1)])
 _ATANH_SERIES = 1 / np.arange(31, 0, -2)
 
@@ -32,55 +41,6 @@ _ATANH_SERIES = 1 / np.arange(31, 0, -2)
 summing = partial(compiled, fastmath={"reassoc", "contract"})
 inner = partial(summing, no_cpython_wrapper=True)
 inlined = partial(inner, forceinline=True)
-
-
-class Problem(NamedTuple):
-    x: np.ndarray
-    center: np.ndarray
-    scale: np.ndarray
-    """0 for a column that is left out."""
-    penalty: np.ndarray
-    y: np.ndarray
-    weights: np.ndarray
-    """They sum to 1, and are 0 on held-out rows."""
-    offset: np.ndarray
-    family: int
-    alpha: float
-    intercept: bool
-    screen: bool
-    """Whether full sweeps cover only the strong set."""
-    tolerance: float
-    maxit: int
-
-
-class State(NamedTuple):
-    beta: np.ndarray
-    """The coefficients of the scaled columns, and last the intercept."""
-    curvature: np.ndarray
-    """Each column's mean square under the working weights, and last their sum."""
-    gradient: np.ndarray
-    strong: np.ndarray
-    """The columns that a full sweep covers."""
-    entered: np.ndarray
-    active: np.ndarray
-    """Columns in order of first entry."""
-    counts: np.ndarray
-    """The number of active columns, of sweeps so far, and of active sweeps."""
-    residuals: np.ndarray
-    """Multiplied by the working weights."""
-    working: np.ndarray
-    eta: np.ndarray
-
-
-def starting_state(p: int, n: int) -> State:
-    flags, order, counts = (
-        np.zeros((2, p), dtype=bool),
-        np.zeros(p, dtype=np.int64),
-        np.zeros(3, dtype=np.int64),
-    )
-    return State(
-        np.zeros(p + 1), np.full(p + 1, _STALE), np.zeros(p), *flags, order, counts, *np.zeros((3, n))
-    )
 
 
 @summing
@@ -91,7 +51,15 @@ def column_moments(x: Any, weights: Any, means: Any, variances: Any) -> None:
         first += 1
     for j in range(len(x)):
         means[j] = x[j, first] + _product(x, j, x[j, first], weights)
-        variances[j] = _square(x, j, means[j], weights)
+        variances[j] = _cross(x, j, j, means, weights)
+
+
+@inner
+def _total(values: Any) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
 
 
 @inlined
@@ -103,10 +71,10 @@ def _product(x: Any, j: int, center: float, other: Any) -> float:
 
 
 @inner
-def _square(x: Any, j: int, center: float, weights: Any) -> float:
-    total = 0.0
+def _cross(x: Any, j: int, k: int, centers: Any, weights: Any) -> float:
+    total, first, second = 0.0, centers[j], centers[k]
     for i in range(len(weights)):
-        total += (x[j, i] - center) ** 2 * weights[i]
+        total += (x[j, i] - first) * (x[k, i] - second) * weights[i]
     return total
 
 
@@ -130,42 +98,66 @@ def _log_1_plus_exp(value: float) -> float:
 
 
 @inner
-def _sweep(problem: Any, state: Any, full: bool, lambda_: float) -> float:
-    """Updates each coordinate once. Returns the largest step, squared and weighted by its curvature."""
-    x, largest = problem.x, 0.0
+def _sweep(problem: Any, state: Any, lambda_: float, full: bool, tabulated: bool) -> float:
+    """Updates each coordinate once. Returns the largest step, squared and weighted by its curvature.
+
+    The steps are the same whether gradients come from the residuals or from tabulated cross-products.
+    """
+    x, centers, scales, strong = problem.x, problem.center, problem.scale, state.strong
     beta, curvature, residuals, working = state.beta, state.curvature, state.residuals, state.working
-    for position in range(len(x) if full else state.counts[0]):
+    products, pulls, counts, largest = state.products, state.pulls, state.counts, 0.0
+    for position in range(len(x) if full else counts[ACTIVE_COLUMNS]):
         j = position if full else state.active[position]
-        if not state.strong[j]:
+        if not strong[j]:
             continue
-        center, scale, penalty = problem.center[j], problem.scale[j], problem.penalty[j] * lambda_
-        pull = _product(x, j, center, residuals) / scale
-        if beta[j] == 0 and abs(pull) <= penalty * problem.alpha:
+        center, scale, penalty = centers[j], scales[j], problem.penalty[j] * lambda_
+        pull = pulls[j] if tabulated else _product(x, j, center, residuals) / scale
+        if beta[j] == 0 and abs(pull) <= penalty * problem.alpha * _TIE:
             continue
-        if curvature[j] == _STALE:
-            curvature[j] = _square(x, j, center, working) / scale**2
+        if curvature[j] == STALE:
+            curvature[j] = _cross(x, j, j, centers, working) / scale**2
+        if tabulated and products[j, j] == STALE:
+            for k in range(len(x)):
+                if strong[k] and products[k, k] == STALE:
+                    products[j, k] = products[k, j] = _cross(x, j, k, centers, working) / (scale * scales[k])
         pull += curvature[j] * beta[j]
         excess = max(abs(pull) - penalty * problem.alpha, 0.0)
         new = np.copysign(excess, pull) / (curvature[j] + penalty * (1 - problem.alpha)) if excess else 0.0
         step, beta[j] = new - beta[j], new
         largest = max(largest, curvature[j] * step**2)
-        step /= scale
-        for i in range(len(residuals)):
-            residuals[i] -= step * working[i] * (x[j, i] - center)
+        if tabulated:
+            for k in range(len(pulls)):
+                pulls[k] -= step * products[j, k]
+        else:
+            step /= scale
+            for i in range(len(residuals)):
+                residuals[i] -= step * working[i] * (x[j, i] - center)
         if not state.entered[j]:
-            state.entered[j] = True
-            state.active[state.counts[0]] = j
-            state.counts[0] += 1
-    if problem.intercept:
-        step = 0.0
-        for i in range(len(residuals)):
-            step += residuals[i]
-        step /= curvature[-1]
-        beta[-1] += step
-        largest = max(largest, curvature[-1] * step**2)
-        for i in range(len(residuals)):
-            residuals[i] -= step * working[i]
-    return largest
+            state.entered[j], state.active[counts[ACTIVE_COLUMNS]] = True, j
+            counts[ACTIVE_COLUMNS] += 1
+    if not problem.intercept:
+        return largest
+    step = (pulls[-1] if tabulated else _total(residuals)) / curvature[-1]
+    beta[-1] += step
+    moving, along = (pulls, products[-1]) if tabulated else (residuals, working)
+    for i in range(len(moving)):
+        moving[i] -= step * along[i]
+    return max(largest, curvature[-1] * step**2)
+
+
+@inner
+def _tabulate(problem: Any, state: Any) -> None:
+    """What a round of sweeps needs before it can leave the rows alone."""
+    x, products = problem.x, state.products
+    for j in range(len(x)):
+        if state.strong[j]:
+            center, scale = problem.center[j], problem.scale[j]
+            state.pulls[j] = _product(x, j, center, state.residuals) / scale
+            if problem.family != GAUSSIAN:
+                products[j, j] = STALE
+            if problem.intercept:
+                products[j, -1] = products[-1, j] = _product(x, j, center, state.working) / scale
+    state.pulls[-1], products[-1, -1] = _total(state.residuals), state.curvature[-1]
 
 
 @inner
@@ -175,21 +167,22 @@ def _reweigh(problem: Any, state: Any) -> None:
     eta, working, residuals, intercept = state.eta, state.working, state.residuals, state.beta[-1]
     for i in range(len(eta)):
         eta[i] = intercept + offset[i]
-    for position in range(state.counts[0]):
+    for position in range(state.counts[ACTIVE_COLUMNS]):
         j = state.active[position]
         slope, center = state.beta[j] / problem.scale[j], problem.center[j]
         if slope != 0:
             for i in range(len(eta)):
                 eta[i] += slope * (x[j, i] - center)
-    total, poisson = 0.0, problem.family == POISSON
+    family = problem.family
     for i in range(len(eta)):
         mean = variance = _exp(min(max(eta[i], -_LARGEST_EXPONENT), _LARGEST_EXPONENT))
-        if not poisson:
+        if family == GAUSSIAN:
+            mean, variance = eta[i], 1.0
+        elif family == BINOMIAL:
             mean = mean / (1 + mean) if abs(eta[i]) <= _LARGEST_LOGIT else 1.0 * (eta[i] > 0)
             variance = mean * (1 - mean)
         working[i], residuals[i] = weights[i] * variance, weights[i] * (y[i] - mean)
-        total += working[i]
-    state.curvature[-1] = total
+    state.curvature[-1] = _total(working)
 
 
 @inner
@@ -233,26 +226,42 @@ def _descend(problem: Any, state: Any, lambda_: float, tolerance: float) -> bool
     beta, curvature, counts = state.beta, state.curvature, state.counts
     gaussian, before = problem.family == GAUSSIAN, np.empty(len(beta))
     # Once any active sweep has run, a gaussian lambda starts with active sweeps.
-    full = not (gaussian and counts[2])
+    full = not (gaussian and counts[ACTIVE_SWEEPS])
     while True:
         for j in range(len(beta)):
             before[j] = beta[j]
+        tabulated, start = False, counts[SWEEPS]
         while True:
-            settled = _sweep(problem, state, full, lambda_) < tolerance
-            counts[1] += 1
-            counts[2] += not full
-            if counts[1] > problem.maxit and (not settled or (full and problem.screen)):
+            # R looks at maxit before a strong set's first sweep, and after any sweep that has not settled.
+            if (
+                problem.screen
+                and full
+                and (gaussian or counts[SWEEPS] == start)
+                and counts[SWEEPS] > problem.maxit
+            ):
+                return False
+            # Cross-products last a whole gaussian path, but otherwise only this round. So they are taken
+            # once the round has cost as much as they will.
+            worth_it = gaussian or counts[SWEEPS] - start > 2 + 0.3 * counts[ACTIVE_COLUMNS]
+            if worth_it and not tabulated and len(state.products):
+                _tabulate(problem, state)
+                tabulated = True
+            settled = _sweep(problem, state, lambda_, full, tabulated) < tolerance
+            counts[SWEEPS] += 1
+            counts[ACTIVE_SWEEPS] += not full
+            if not settled and counts[SWEEPS] > problem.maxit:
                 return False
             if settled and full:
                 break
             full = settled
-        if not gaussian:
+        if tabulated or not gaussian:
             _reweigh(problem, state)
-            if problem.family == BINOMIAL and curvature[-1] <= _SMALLEST_PROBABILITY:
-                return True
+        if not gaussian:
             moved = curvature[-1] * (beta[-1] - before[-1]) ** 2
             for j in range(len(beta) - 1):
-                moved, curvature[j] = max(moved, curvature[j] * (beta[j] - before[j]) ** 2), _STALE
+                moved, curvature[j] = max(moved, curvature[j] * (beta[j] - before[j]) ** 2), STALE
+            if problem.family == BINOMIAL and curvature[-1] <= _SMALLEST_PROBABILITY:
+                return True
             if moved >= tolerance:
                 continue
         _measure_gradients(problem, state, np.bool_(False))
@@ -269,8 +278,7 @@ def follow_path(
     Returns how many lambdas were solved, whether the sweeps sufficed, and the null model's loss.
     An automatic grid comes as shares of the largest lambda, and is scaled in place once that is known.
     """
-    if problem.family != GAUSSIAN:
-        _reweigh(problem, state)
+    _reweigh(problem, state)
     null_loss, previous = _loss(problem, state) - saturated, 0.0
     _measure_gradients(problem, state, np.bool_(False))
     for m in range(len(lambdas)):

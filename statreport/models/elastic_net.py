@@ -7,13 +7,15 @@ import numpy as np
 
 from statreport.errors import InputError
 from statreport.models.cores import on_cores
+from statreport.models.descent_state import FAMILIES, SWEEPS, Problem, read_only, starting_state
+from statreport.models.penalty_path import PenaltyPath
 from statreport.models.predictors import TooFewPredictors, UnsuitableResponse
 from statreport.models.roots import Roots, Samples
 
-FAMILIES = ("gaussian", "binomial", "poisson")
 # From this many columns on, glmnet's gaussian sweeps cover only the strong set.
 _SCREENED_FROM = 500
 _SMALLEST_RATIO = 1e-6
+_MANY_ROWS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -53,40 +55,6 @@ class Observations:
 
 
 @dataclass(frozen=True)
-class Path:
-    lambdas: np.ndarray
-    intercepts: np.ndarray
-    columns: np.ndarray
-    """The predictors that are anywhere non-zero."""
-    slopes: np.ndarray
-    """One row a lambda, for those predictors, in their own units."""
-    dev_ratio: np.ndarray
-    null_deviance: float
-    npasses: int
-    predictor_sd: np.ndarray
-    warnings: tuple[str, ...]
-
-    def at(self, lambdas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Intercepts and slopes, linear in lambda between the grid's values and constant beyond them."""
-        grid = self.lambdas
-        lambdas = np.clip(lambdas, grid[-1], grid[0])
-        below = np.searchsorted(-grid, -lambdas)
-        above = np.maximum(below - 1, 0)
-        gap = grid[above] - grid[below]
-        share = np.divide(lambdas - grid[below], gap, out=np.zeros(len(gap)), where=gap > 0)
-        return (
-            share * self.intercepts[above] + (1 - share) * self.intercepts[below],
-            share[:, None] * self.slopes[above] + (1 - share[:, None]) * self.slopes[below],
-        )
-
-    def all_slopes(self, slopes: np.ndarray) -> np.ndarray:
-        """Slopes with the zeros of the other predictors put back."""
-        full = np.zeros((len(slopes), len(self.predictor_sd)))
-        full[:, self.columns] = slopes
-        return full
-
-
-@dataclass(frozen=True)
 class _Training:
     """One training set as the solver reads it: the data in place, or a root that stands for it."""
 
@@ -102,19 +70,21 @@ class _Training:
     y_center: float = 0.0
 
 
-def trace_paths(data: Observations, settings: Settings) -> list[Path]:
+def trace_paths(data: Observations, settings: Settings) -> list[PenaltyPath]:
     """The path for all rows, followed by the one without each fold."""
     sizes = np.zeros(1, dtype=int) if data.foldid is None else np.bincount(data.foldid)
     nobs = len(data.x) - sizes
     if settings.family != "gaussian" or not data.tall:
         x = np.ascontiguousarray(data.x.T)
+        # A worker holds some eight vectors as long as the data. Together they must stay smaller than x.
         return on_cores(
             lambda fold: _solve(_in_place(x, data, fold, nobs[fold], settings), settings, fold),
             range(len(sizes)),
+            most=max(2, len(x) // 10) if len(data.x) > _MANY_ROWS else len(sizes),
         )
     roots = data.roots
 
-    def solve_batch(folds: range) -> list[Path]:
+    def solve_batch(folds: range) -> list[PenaltyPath]:
         samples = roots.training(folds)
         return on_cores(
             lambda k: _solve(_from_root(samples, k, nobs[folds[k]], settings), settings, folds[k]),
@@ -146,11 +116,11 @@ def _in_place(x: np.ndarray, data: Observations, fold: int, nobs: int, settings:
     total = weights.sum()
     weights /= total
     means, variances = np.empty(len(x)), np.empty(len(x))
-    column_moments(_read_only(x), _read_only(weights), means, variances)
+    column_moments(read_only(x), read_only(weights), means, variances)
     y, y_center = data.y, 0.0
     offset = np.zeros(len(y)) if data.offset is None else data.offset
     if settings.family == "gaussian":
-        y = y - offset
+        y, offset = y - offset, np.zeros(len(y))
         if settings.intercept:
             first = y[weights.argmax()]
             y_center = first + weights @ (y - first)
@@ -160,11 +130,11 @@ def _in_place(x: np.ndarray, data: Observations, fold: int, nobs: int, settings:
     )
 
 
-def _solve(data: _Training, settings: Settings, fold: int) -> Path:
+def _solve(data: _Training, settings: Settings, fold: int) -> PenaltyPath:
     from statreport.models import descent
 
     where = f" once fold {fold} is held out" if fold else ""
-    (p, n), gaussian = data.x.shape, settings.family == "gaussian"
+    p, gaussian = len(data.x), settings.family == "gaussian"
     used = (data.variances > 0) & np.isfinite(settings.penalty)
     if not used.any():
         raise TooFewPredictors(
@@ -176,24 +146,23 @@ def _solve(data: _Training, settings: Settings, fold: int) -> Path:
     if y_scale == 0:
         raise UnsuitableResponse(f"y is constant{where}; gaussian glmnet fails at standardization step")
     y = data.y / y_scale if gaussian else data.y
-    screen = not gaussian or p >= _SCREENED_FROM
-    arrays = map(_read_only, (data.x, data.center, scale, settings.penalty, y, data.weights, data.offset))
-    problem = descent.Problem(
-        *arrays,
+    problem = Problem(
+        x=read_only(data.x),
+        center=read_only(data.center),
+        scale=read_only(scale),
+        penalty=read_only(settings.penalty),
+        y=read_only(y),
+        weights=read_only(data.weights),
+        offset=read_only(data.offset),
         family=FAMILIES.index(settings.family),
         alpha=settings.alpha,
         intercept=settings.intercept and not gaussian,
-        screen=screen,
+        screen=not gaussian or p >= _SCREENED_FROM,
         tolerance=settings.thresh,
         maxit=settings.maxit,
     )
-    state = descent.starting_state(p, n)
-    state.strong[:] = used & (not screen)
-    saturated = 0.0
-    if gaussian:
-        state.working[:], state.residuals[:] = data.weights, data.weights * y
-    else:
-        state.beta[-1], saturated = _null_model(data, settings, where)
+    start, saturated = (0.0, 0.0) if gaussian else _null_model(data, settings, where)
+    state = starting_state(problem, start)
     if settings.lambdas is None:
         ratio = settings.lambda_min_ratio
         if ratio is None:
@@ -222,8 +191,10 @@ def _solve(data: _Training, settings: Settings, fold: int) -> Path:
     slopes = betas[:count, columns] * (y_scale / scale[columns])
     intercepts = betas[:count, -1] + data.y_center - slopes @ data.means[columns] * settings.intercept
     null_deviance = data.total_weight * (y_scale**2 if gaussian else 2 * null_loss)
-    npasses = int(state.counts[1])
-    return Path(lambdas, intercepts, columns, slopes, ratios[:count], null_deviance, npasses, sd, warnings)
+    npasses = int(state.counts[SWEEPS])
+    return PenaltyPath(
+        lambdas, intercepts, columns, slopes, ratios[:count], null_deviance, npasses, sd, warnings
+    )
 
 
 def _null_model(data: _Training, settings: Settings, where: str) -> tuple[float, float]:
@@ -256,10 +227,3 @@ def x_log_x(values: np.ndarray) -> np.ndarray:
 def inverse_link(family: str, eta: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore"):
         return eta if family == "gaussian" else np.exp(eta) if family == "poisson" else 1 / (1 + np.exp(-eta))
-
-
-def _read_only(values: np.ndarray) -> np.ndarray:
-    """numba compiles anew for each layout and for writability, so it is shown only one kind of array."""
-    view = np.ascontiguousarray(values, dtype=float).view()
-    view.flags.writeable = False
-    return view

@@ -11,9 +11,10 @@ import pandas as pd
 
 from statreport.errors import InputError
 from statreport.models.base import Model, tidy_estimates, warned
-from statreport.models.elastic_net import Path, inverse_link, trace_paths
+from statreport.models.elastic_net import inverse_link, trace_paths
 from statreport.models.glmnet_input import LINKS, Request, checked_request, modelled
-from statreport.models.predictors import design_of, finite_numbers, new_predictors, one_of
+from statreport.models.penalty_path import PenaltyPath
+from statreport.models.predictors import check_options, design_of, finite_numbers, new_predictors, one_of
 from statreport.rbase.coefmat import Column, coefmat_lines
 from statreport.rbase.formats import format_numbers, round_to, signif
 from statreport.rbase.number_matrix import sparse_lines
@@ -30,10 +31,10 @@ class Glmnet(Model):
     family: str
     alpha: float
     classes: dict[float, str]
-    path: Path
+    path: PenaltyPath
 
     @classmethod
-    def of(cls, design: Design, request: Request, path: Path) -> Glmnet:
+    def of(cls, design: Design, request: Request, path: PenaltyPath) -> Glmnet:
         settings = request.settings
         warnings = request.warnings + path.warnings
         return cls(design, warnings, settings.family, settings.alpha, request.classes, path)
@@ -66,7 +67,7 @@ class Glmnet(Model):
         terms, values = ["(Intercept)", *self.design.predictor_names], np.vstack([intercepts, slopes.T])
         return pd.DataFrame(values, terms, lambdas) if np.ndim(s) else pd.Series(values[:, 0], terms)
 
-    def tidy(self, s: float | None = None) -> pd.DataFrame:
+    def tidy(self, s: Any = None) -> pd.DataFrame:
         if np.ndim(s):
             raise InputError("s: tidy() takes one lambda. coef() takes several.")
         return tidy_estimates(self.coef(s))
@@ -145,6 +146,7 @@ def glmnet(
     The options are alpha, lambdas, nlambda, lambda_min_ratio, penalty_factor, standardize, intercept,
     thresh and maxit, with R's meanings and defaults.
     """
+    check_options(options, checked_request)
     design = design_of(
         formula or x, y if data is None else data, subset=subset, weights=weights, offset=offset
     )

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from statreport.errors import InputError
-from statreport.models.elastic_net import FAMILIES, Observations, Settings
+from statreport.models.descent_state import FAMILIES
+from statreport.models.elastic_net import Observations, Settings
 from statreport.models.predictors import (
     TooFewPredictors,
     UnsuitableResponse,

@@ -15,6 +15,7 @@ from statreport.models.mvr_result import Mvr
 from statreport.models.predictors import (
     TooFewPredictors,
     UnsuitableResponse,
+    check_options,
     design_of,
     one_of,
     refuse_constants,
@@ -53,6 +54,7 @@ def pcr(formula: str, data: pd.DataFrame, *, subset: Any = None, **options: Any)
 
 
 def _design(formula: str, data: pd.DataFrame, subset: Any, options: dict[str, Any]) -> Design:
+    check_options(options, fit_mvr)
     # pls keeps a column of zeros for a level that no row has. Scaled, that leaves R with no answer.
     design = design_of(formula, data, subset=subset, keep_unused=not options.get("scale"))
     if design.offset is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, cast
@@ -68,7 +68,7 @@ def design_of(
     response = None if y is None else _plain_response(y)
     weights = None if weights is None else finite_numbers("weights", weights).ravel()
     offset = None if offset is None else finite_numbers("offset", offset).ravel()
-    for name, values in (("y", response and response.values), ("weights", weights), ("offset", offset)):
+    for name, values in (("y", getattr(response, "values", None)), ("weights", weights), ("offset", offset)):
         if values is not None and len(values) != n:
             raise InputError(
                 f"number of observations in {name} ({len(values)}) not equal to the number of rows of x ({n})"
@@ -136,7 +136,7 @@ def refuse_constants(spread: np.ndarray, names: Sequence[str], scale: bool) -> N
         raise TooFewPredictors("no predictor varies, so there are no components")
     if scale and not spread.all():
         raise TooFewPredictors(
-            f"cannot rescale a constant/zero column to unit variance: {names[spread.argmin()]}. "
+            f"cannot rescale a constant/zero column to unit variance: {names[int(spread.argmin())]}. "
             "Leave it out, or do not scale."
         )
 
@@ -146,6 +146,13 @@ def finite_numbers(name: str, values: Any) -> np.ndarray:
     if not np.isfinite(numbers).all():
         raise InputError(f"{name} has missing or infinite values. Give finite numbers only.")
     return numbers
+
+
+def check_options(options: dict[str, Any], *functions: Callable[..., Any]) -> None:
+    """Refuses an option that none of the functions, to which the options are passed on, has."""
+    known = [name for function in functions for name in function.__kwdefaults__ or ()]
+    for name in options.keys() - known:
+        raise InputError(f'no option "{name}". There are: {", ".join(known)}.{did_you_mean(name, known)}')
 
 
 def whole_number(name: str, value: Any, least: int, most: float = np.inf) -> int:

@@ -144,4 +144,4 @@ def _condensed(rows: np.ndarray) -> np.ndarray:
             return root * used[..., None]
     except np.linalg.LinAlgError:
         pass
-    return np.linalg.qr(rows.swapaxes(-1, -2), mode="r").swapaxes(-1, -2)
+    return np.swapaxes(np.linalg.qr(rows.swapaxes(-1, -2), mode="r"), -1, -2)

@@ -25,10 +25,10 @@ class RandomState:
         for _ in range(675):
             state = (69069 * state + 1) & 0xFFFFFFFF
             scrambled.append(state)
-        self._generator = np.random.MT19937(0)
+        self._generator: np.random.MT19937 = np.random.MT19937(0)
         key = np.array(scrambled[-624:], dtype=np.uint32)
         self._generator.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
-        self._unused = np.empty(0, dtype=np.int64)
+        self._unused: np.ndarray = np.empty(0, dtype=np.int64)
 
     def sample(self, n: int, size: int | None = None) -> np.ndarray:
         """R's `sample.int(n, size)`, counted from 0."""
@@ -41,7 +41,7 @@ class RandomState:
         while done < size:
             fresh = self._generator.random_raw(min(2 * (size - done) + 64, 1 << 16)) >> np.uint64(16)
             chunks = np.concatenate([self._unused, fresh.view(np.int64)])
-            done, used = draw(memoryview(chunks), memoryview(pool), memoryview(drawn), done, remove)
+            done, used = draw(chunks.data, pool.data, drawn.data, done, remove)
             self._unused = chunks[used:]
         return drawn
 

@@ -13,6 +13,7 @@ from statreport.formula.design import build_design
 R_FILE = HERE / "penalised.R"
 # Shares and loadings are judged beside 1. The rest is relative, down to sizes that only rounding makes.
 TOLERANCES = {
+    "coef": (1e-6, 1e-6),
     "dev_ratio": (1e-6, 1e-3),
     "loadings": (1e-6, 1e-3),
     "scores": (1e-6, 1e-3),
@@ -81,6 +82,9 @@ def draw_glmnet(rng):
     }
     options = {name: pick(rng, values) for name, values in choices.items() if rng.random() < 0.15}
     options |= {"family": family, "alpha": pick(rng, [0, 0.0005, 0.3, 0.9, 1, 1, 1, 1, 1.5])}
+    # Without an intercept R takes a variance as a difference of squares, which a large mean ruins.
+    if "x1" in table and table.filter(like="x").mean().max() > 1e5:
+        options.pop("intercept", None)
     if rng.random() < 0.03:
         options["maxit"] = 150
     if rng.random() < 0.25:

@@ -106,6 +106,7 @@ def test_folds_given_for_the_whole_table_follow_their_rows(subset):
         ("~ x1 + x2", {}, UnsuitableResponse, "needs a response"),
         ("y ~ x1 + x2", {"family": "binomal"}, sr.InputError, 'Did you mean "binomial"'),
         ("y ~ x1 + x2", {"family": "binomial(link='probit')"}, sr.InputError, "family"),
+        ("y ~ x1 + x2", {"lambda": 1}, sr.InputError, 'Did you mean "lambdas"'),
         ("y ~ x1 + x2", {"alpha": "1"}, sr.InputError, "alpha"),
         ("y ~ x1 + x2", {"lambdas": [1, -1]}, sr.InputError, "non-negative"),
         ("y ~ x1 + x2", {"lambdas": [1]}, sr.InputError, "more than one"),
