@@ -78,6 +78,8 @@ class Checks:
     diagnostics: tuple[Residuals, ...]
     robust: tuple[Robust, ...]
     stepwise: tuple[Stepwise, ...]
+    unselected: tuple[str, ...]
+    """The models that stepwise selection was asked for and could not be applied to."""
     negative_binomial: tuple[NegativeBinomial, ...]
     leads: tuple[Contest, ...]
     idle: tuple[str, ...] = ()
@@ -111,6 +113,7 @@ def check_facts(study: Study, contests: list[Contest]) -> Checks:
         diagnostics=tuple(residuals(study, level)),
         robust=tuple(_robust(*pair, level) for pair in refits(study, "robust")),
         stepwise=tuple(_stepwise(*pair) for pair in refits(study, "step")),
+        unselected=_unselected(study),
         negative_binomial=tuple(_negative_binomial(*pair) for pair in refits(study, "negative_binomial")),
         leads=tuple(contest for contest in contests if extras.lead and contest.all.gaps),
     )
@@ -174,6 +177,18 @@ def _stepwise(model: FittedModel, refit: FittedModel) -> Stepwise:
     if model.test and refit.test and len(model.test.rows) == len(refit.test.rows):
         before, after = model.test.scores[measure], refit.test.scores[measure]
     return Stepwise(model.name, refit.plan.settings.step or "", refit.removed_terms, measure, before, after)
+
+
+def _unselected(study: Study) -> tuple[str, ...]:
+    selected = [model.name for model, _ in refits(study, "step")]
+    return tuple(
+        name
+        for name, model in study.models.items()
+        if selected
+        and model.plan.group == "regression"
+        and not model.plan.settings.step
+        and name not in selected
+    )
 
 
 def _negative_binomial(model: FittedModel, refit: FittedModel) -> NegativeBinomial:
