@@ -81,7 +81,7 @@ def _row(table: Table, part: Part, index: int, writer: Writer) -> str:
         "first": index == first,
         "last": index == last,
         "ruled": row.rule_above and index != first,
-        "attached": row.attached,
+        "attached": row.attached and not cell_at(row.cells, 0).content,
         # One row alone at either end of a page would look stray.
         "bound": row.attached or index in (first + 1, last),
     }

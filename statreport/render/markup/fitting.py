@@ -18,6 +18,7 @@ _STEP = 0.5
 _LEAST_SHARE = 0.6
 # A table that would leave most of a turned page empty is split instead.
 _WORTH_TURNING = 0.5
+_CAPTION_LINE = 12.0
 _WIDE_ON_SCREEN = 13 / 15
 # As in paper.css, in ems.
 LINE_HEIGHT, _ROW_PADDING = 1.2, 0.24
@@ -76,9 +77,14 @@ def fit_table(table: Table, frame: Frame) -> tuple[Part, ...]:
     if size := _largest_size(snug, frame.width, frame):
         return (part(columns, rows, size, frame.width),)
     if frame.turned and (size := _largest_size(snug, frame.turned[0], frame)):
-        turned = part(columns, rows, size, frame.turned[0], turned=True)
-        if turned.height > _WORTH_TURNING * frame.turned[1]:
-            return (turned,)
+        width, height = frame.turned
+        turned = [
+            part(columns, rows, smaller, width, turned=True) for smaller in _sizes(frame) if smaller <= size
+        ]
+        if turned[0].height > _WORTH_TURNING * height:
+            # A few rows left over would have a turned page to themselves.
+            room = height - _CAPTION_LINE * (3 + len(table.captions) + len(table.notes))
+            return (next((one for one in turned if one.height <= room), turned[0]),)
     panels, size = _split(table, needs, frame)
     return tuple(part(panel, _rows_with_content(table, panel, panels), size, frame.width) for panel in panels)
 

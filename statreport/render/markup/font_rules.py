@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+
+from fontTools.ttLib import TTFont
 
 from statreport.render import fonts
 
@@ -37,9 +40,24 @@ def _fonts(characters: frozenset[str], code: bool, chinese: bool) -> list[tuple[
     if code:
         wanted.append(("mono", False, False, fonts.shipped_face("mono"), set(characters)))
     # Pango sets a space in the font of its neighbours, so each font keeps its own.
-    return [
-        (family, bold, italic, fonts.subset(face, {*own, " "})) for family, bold, italic, face, own in wanted
-    ]
+    return [(family, bold, italic, _cut(face, {*own, " "})) for family, bold, italic, face, own in wanted]
+
+
+def _cut(face: fonts.Face, characters: set[str]) -> bytes:
+    content = fonts.subset(face, characters)
+    if face not in fonts.chinese_faces():
+        return content
+    # The Chinese font is taller than the body font, and would push its lines off their neighbours' baseline.
+    font = TTFont(io.BytesIO(content), recalcBBoxes=False, recalcTimestamp=False)
+    body = fonts.open_font(fonts.shipped_face())
+    extents, scale = body.get_font_extents("ltr"), font["head"].unitsPerEm / body.face.upem
+    font["hhea"].ascent = font["OS/2"].sTypoAscender = round(extents.ascender * scale)
+    font["hhea"].descent = font["OS/2"].sTypoDescender = round(extents.descender * scale)
+    if "BASE" in font:
+        del font["BASE"]
+    saved = io.BytesIO()
+    font.save(saved)
+    return saved.getvalue()
 
 
 def _text_fonts(characters: frozenset[str]) -> Iterator[tuple[str, bool, bool, fonts.Face, set[str]]]:

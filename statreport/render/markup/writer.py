@@ -102,10 +102,10 @@ class Writer(ABC):
             case d.Equation():
                 return self._equation(block)
             case d.Items(items, ordered):
-                tag = "ol" if ordered else "ul"
+                listed = "".join(f"<li>{self.blocks(item)}</li>" for item in items)
                 # WeasyPrint does not read the start attribute.
-                counter = f' start="{block.start}" style="counter-reset:list-item {block.start - 1}"'
-                return f"<{tag}{counter * (ordered and block.start != 1)}>{''.join(f'<li>{self.blocks(item)}</li>' for item in items)}</{tag}>"
+                start = f'start="{block.start}" style="counter-reset:list-item {block.start - 1}"'
+                return f"<ol {start}>{listed}</ol>" if ordered else f"<ul>{listed}</ul>"
             case d.Quote(blocks):
                 return f"<blockquote>{self.blocks(blocks)}</blockquote>"
             case d.Listing(text):

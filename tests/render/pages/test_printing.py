@@ -87,6 +87,20 @@ def test_european_greek_and_chinese_names_print():
     assert squeezed(text).count(squeezed(names)) == 4
 
 
+def test_chinese_is_justified_between_its_characters():
+    text = "惩罚回归 LASSO 以少量偏差换取方差的显著降低，" * 6
+    page = laid_out(document_of(d.Paragraph((text,)))).pages[0]._page_box
+    first = next(box for box in page.descendants() if getattr(box, "text", "").startswith("惩"))
+    assert first.width == pytest.approx(page.width)
+    assert 0 < first.style["letter_spacing"] < 2
+    assert first.pango_layout.justification_spacing == 0
+
+
+def test_a_list_starts_at_its_own_number():
+    items = d.Items(((d.Paragraph(("third",)),),), ordered=True, start=3)
+    assert "3." in text_of(read_back(document_of(items)))
+
+
 def test_a_missing_glyph_names_the_character():
     with pytest.raises(InputError, match=r"U\+10FFF0"):
         read_back(document_of(d.Paragraph(("a \U0010fff0",))))

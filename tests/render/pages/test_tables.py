@@ -62,6 +62,12 @@ def test_each_part_of_a_long_table_ends_in_a_rule_and_with_a_standard_error():
         assert table.content_box_y() + table.height == pytest.approx(last.position_y + last.height)
 
 
+def test_a_turned_table_shrinks_rather_than_leave_a_few_rows_over():
+    table = coefficients(models=12, terms=18)
+    pages = laid_out(document_of(paragraph(), table, paragraph())).pages
+    assert sum(page.width > page.height for page in pages) == 1
+
+
 def test_a_wide_table_gets_a_landscape_page_and_the_text_returns_to_portrait():
     pages = laid_out(document_of(paragraph(), HARD["twelve models"], paragraph(40))).pages
     assert [page.width > page.height for page in pages] == [False, True, False]
