@@ -96,18 +96,24 @@ class Formula:
     right: Node
 
 
-def names_in(node: Node | None) -> Iterator[Name]:
-    """The names that stand for data, from left to right."""
+def nodes_in(node: Node | None) -> Iterator[Node]:
+    """The node and all within it, from left to right. The name of a contrast is no node of its own."""
+    if node is None:
+        return
+    yield node
     match node:
-        case Name():
-            yield node
         case Brackets(inner=inner) | Unary(operand=inner):
-            yield from names_in(inner)
+            yield from nodes_in(inner)
         case Chain():
             for operand in node.operands:
-                yield from names_in(operand)
+                yield from nodes_in(operand)
         case Call():
             contrast = node.matched.get("contr")
             for argument in node.arguments:
                 if not (argument.value is contrast and isinstance(contrast, Name)):
-                    yield from names_in(argument.value)
+                    yield from nodes_in(argument.value)
+
+
+def names_in(node: Node | None) -> Iterator[Name]:
+    """The names that stand for data."""
+    return (part for part in nodes_in(node) if isinstance(part, Name))

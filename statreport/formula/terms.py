@@ -8,7 +8,18 @@ from statreport.errors import InputError, did_you_mean
 from statreport.formula import limits
 from statreport.formula.deparse import deparse, deparse_name, label
 from statreport.formula.parser import parse_formula
-from statreport.formula.syntax import Brackets, Call, Chain, Constant, Formula, Name, Node, Unary, names_in
+from statreport.formula.syntax import (
+    Brackets,
+    Call,
+    Chain,
+    Constant,
+    Formula,
+    Name,
+    Node,
+    Unary,
+    names_in,
+    nodes_in,
+)
 
 # Unlike TRUE, these are ordinary names in R, and a column hides them.
 BUILT_IN = {"pi": (math.pi, "double"), "T": (1.0, "logical"), "F": (0.0, "logical")}
@@ -63,6 +74,8 @@ def unknown_column(name: Name, columns: Collection[str]) -> InputError:
 
 def expand(formula: Formula, columns: Iterable[str]) -> Terms:
     in_response = {name.name for name in names_in(formula.response)}
+    # R's "." leaves out a column called log from log(y) ~ . too.
+    in_response |= {node.function for node in nodes_in(formula.response) if isinstance(node, Call)}
     algebra = _Algebra([column for column in columns if column not in in_response])
     if formula.response is not None:
         algebra.variable(formula.response)
