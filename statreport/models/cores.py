@@ -30,7 +30,7 @@ def on_cores(
     if len(items) < 2 or hasattr(_thread, "is_worker"):
         return [work(item) for item in items]
     workers = min(cores, len(items), most, _MOST_WORKERS) if worth_it else 1
-    with _one_blas_thread():
+    with one_blas_thread():
         if workers == 1:
             return [work(item) for item in items]
         pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "is_worker", True))
@@ -41,7 +41,7 @@ def on_cores(
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
+def one_blas_thread() -> Iterator[None]:
     """The limit is the whole process's, so fits that overlap must undo it in reverse order."""
     with _lock:
         _limits.append(_controller("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
