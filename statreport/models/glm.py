@@ -188,10 +188,13 @@ def glm_fields(design: Design, outcome: Outcome, problem: Problem, course: Cours
     family, point = problem.family, course.point
     said = [*design.warnings, *(outcome.warnings if family.name == "binomial" else ()), *course.warnings]
     said += family.complaints(outcome.y, point.mu)
+    if family.name == "Gamma" and point.deviance <= 0:
+        # The AIC of a perfect fit takes a dispersion that rounding has left at or under 0.
+        said.append("NaNs produced")
     if design.intercept and design.offset is not None:
         null = irls(replace(problem, x=design.x[:, :1]), eta=family.link(point.mu))
         null_deviance = null.point.deviance
-        said += null.warnings
+        said += [*null.warnings, *family.complaints(outcome.y, null.point.mu)]
         if not null.converged:
             said.append("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
     else:

@@ -117,7 +117,7 @@ def irls(
     if not (point.valid and np.isfinite(point.eta).all()):
         raise NoValidFit(f"cannot find valid starting values for the {family.named.link} link. {_ADVICE}")
     said: list[str] = []
-    solution, iterations, converged = None, 0, False
+    first, iterations, converged = None, 0, False
     while not converged and iterations < problem.maxit:
         iterations += 1
         response, root_weights = problem.working(point)
@@ -127,14 +127,14 @@ def irls(
             )
         tolerance = min(1e-7, problem.epsilon / 1000)
         solution = least_squares(
-            x, response, root_weights, columns=columns, tolerance=tolerance, printed=printed, like=solution
+            x, response, root_weights, columns=columns, tolerance=tolerance, printed=printed, like=first
         )
+        first = first or solution
         before = point.deviance
         coefficients, point, boundary = _halved_into_range(problem, solution.coefficients, previous, said)
         converged = abs(point.deviance - before) / (0.1 + abs(point.deviance)) < problem.epsilon
         last_step = coefficients - (coefficients if previous is None else previous)
         previous = coefficients
-    assert solution is not None
     said += [] if converged else ["glm.fit: algorithm did not converge"]
     said += ["glm.fit: algorithm stopped at boundary value"] if boundary else []
     return Course(

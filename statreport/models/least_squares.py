@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 from scipy.linalg.blas import dnrm2
 
 from statreport.models.householder import Householder
-from statreport.models.row_blocks import blocks, cross_products, over_spans
+from statreport.models.row_blocks import blocks, cross_products, over_spans, thread_limit
 
 LM_TOLERANCE = 1e-7
 
@@ -55,12 +55,14 @@ class Solution:
         """The triangle's inverse, with a row of zeros for each other column. It makes x orthonormal."""
         inverse = np.zeros((len(self.coefficients), self.rank))
         if self.rank:
-            inverse[self.kept] = lapack.dtrtri(self.triangle)[0]
+            with thread_limit(inverse.shape):
+                inverse[self.kept] = lapack.dtrtri(self.triangle)[0]
         return inverse
 
     @cached_property
     def unscaled_covariance(self) -> np.ndarray:
-        return self.whitener @ self.whitener.T
+        with thread_limit(self.root.shape):
+            return self.whitener @ self.whitener.T
 
 
 def least_squares(
@@ -100,9 +102,10 @@ def least_squares(
         return solution
     else:
         hopeless = shape[0] < shape[1] or (like is not None and np.isinf(like.inflation))
-        solution = (None if hopeless else _by_cholesky(block_of, shape)) or _solved(
-            Householder(_triangle(block_of, shape), tolerance, by_column=False)
-        )
+        with thread_limit((shape[1], shape[1])):
+            solution = (None if hopeless else _by_cholesky(block_of, shape)) or _solved(
+                Householder(_triangle(block_of, shape), tolerance, by_column=False)
+            )
     if columns is not None:
         coefficients, root = np.zeros(x.shape[1]), np.zeros((solution.rank + 1, x.shape[1] + 1))
         coefficients[columns], root[:, np.append(columns, -1)] = solution.coefficients, solution.root

@@ -29,7 +29,10 @@ class Probit(links.Probit):
 
 class Cauchy(links.Cauchy):
     def inverse(self, z: np.ndarray) -> np.ndarray:
-        return np.clip(np.arctan2(1, -z) / np.pi, EPSILON, 1 - EPSILON)
+        # The last bit of a mean near 1 steers a fit that diverges, so the sum is taken in R's order.
+        tail = np.arctan(1 / np.maximum(abs(z), 1)) / np.pi
+        means = np.where(abs(z) <= 1, 0.5 + np.arctan(z) / np.pi, np.where(z > 0, 0.5 - tail + 0.5, tail))
+        return np.clip(means, EPSILON, 1 - EPSILON)
 
     def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
         return np.maximum(1 / (np.pi * (1 + z * z)), EPSILON)

@@ -1,11 +1,12 @@
 """Passes over a design matrix, a few rows at a time, so that no copy of it is ever held."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 import numpy as np
 
-from statreport.models.cores import on_cores
+from statreport.models.cores import on_cores, one_blas_thread
 
 Result = TypeVar("Result")
 
@@ -18,6 +19,9 @@ def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[
     """`work` for consecutive long runs of rows, on all cores."""
     rows, width = shape
     step = max(min(_SPAN_ROWS, _SPAN_CELLS // max(width, 1)), 16 * width)
+    if rows <= step:
+        with thread_limit(shape):
+            return [work(slice(0, rows))]
     state = np.geterr()
 
     def as_called(span: slice) -> Result:
@@ -25,6 +29,12 @@ def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[
             return work(span)
 
     return on_cores(as_called, [slice(start, min(start + step, rows)) for start in range(0, rows, step)])
+
+
+def thread_limit(shape: tuple[int, ...]) -> AbstractContextManager[None]:
+    """For work of middling size, where BLAS's threads gain little and on a busy machine lose tenfold."""
+    rows, width = shape
+    return one_blas_thread() if 1e6 < rows * width**2 < 1e10 else nullcontext()
 
 
 def blocks(span: slice, width: int) -> Iterator[slice]:

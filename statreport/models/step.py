@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import wraps
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -36,7 +37,7 @@ class Move:
         return f"{self.sign} {':'.join(self.term)}"
 
 
-def step(
+def select_terms(
     fit: Fit,
     scope: str | Mapping[str, str] | None = None,
     *,
@@ -50,18 +51,6 @@ def step(
     `scope` is the largest model, as in "~ .^2", or {"lower": ..., "upper": ...}. `direction` is "backward"
     without a scope and "both" with one, or "forward". `k` is the penalty for a parameter, "AIC" or "BIC".
     """
-    return warned(select_terms(fit, scope, direction=direction, k=k, steps=steps, trace=trace))
-
-
-def select_terms(
-    fit: Fit,
-    scope: str | Mapping[str, str] | None = None,
-    *,
-    direction: str | None = None,
-    k: float | str = 2,
-    steps: int = 1000,
-    trace: bool = False,
-) -> Fit:
     if not isinstance(fit, Regression):
         raise InputError("step: give a fit from lm, glm or glm_nb.")
     direction = one_of(
@@ -105,6 +94,11 @@ def select_terms(
     table.insert(1, "df", table["df_residual"].diff())
     table.insert(2, "deviance", table["residual_deviance"].diff().abs())
     return replace(fit, path=table)
+
+
+@wraps(select_terms, assigned=("__doc__",))
+def step(*arguments: Any, **options: Any) -> Any:
+    return warned(select_terms(*arguments, **options))
 
 
 def _penalty(k: Any, fit: Regression) -> float:

@@ -27,13 +27,12 @@ def format_g(value: float, digits: int) -> str:
 
 
 def _shared_style(values: list[float], digits: int, nsmall: int) -> tuple[str, int]:
-    most_digits, decimals, exponent_width = 1, 0, 4
-    for value in values:
-        mantissa, _, exponent = f"{abs(value):.{digits - 1}e}".partition("e")
-        needed = max(1, len(mantissa.replace(".", "").rstrip("0")))
-        most_digits = max(most_digits, needed)
-        decimals = max(decimals, needed - 1 - int(exponent))
-        exponent_width = max(exponent_width, len(exponent) + 1)
+    style = f".{digits - 1}e"
+    parts = [format(abs(value), style).split("e") for value in values]
+    places = [len(mantissa.rstrip("0")[2:]) for mantissa, _ in parts]
+    most_digits = max(places) + 1
+    decimals = max(0, *[needed - int(exponent) for needed, (_, exponent) in zip(places, parts, strict=True)])
+    exponent_width = 1 + max(len(exponent) for _, exponent in parts)
     lowest, highest = min(values), max(values)
     fixed_width = max(len(f"{lowest:.{decimals}f}"), len(f"{highest:.{decimals}f}"))
     scientific_width = (lowest < 0) + most_digits + (most_digits > 1) + exponent_width

@@ -14,24 +14,25 @@ def matrix_lines(
     gap: int = 1,
 ) -> list[str]:
     """`print(m, quote = FALSE, right, print.gap)`, given the cells column by column."""
-    pad = pad_left if right else pad_right
-    margin = _aligned(["", *map(escaped, row_names)])
-    blocks: list[list[str]] = []
+    margin = _aligned(["", *map(escaped, row_names)], right=False)
+    blocks: list[list[list[str]]] = []
     used = LINE_WIDTH
     for name, cells in zip(column_names, columns, strict=True):
-        texts = [escaped(name), *cells]
-        width = max(map(text_width, texts))
-        if used + gap + width >= LINE_WIDTH:
-            blocks.append(margin)
-            used = text_width(margin[0])
-        blocks[-1] = [line + " " * gap + pad(t, width) for line, t in zip(blocks[-1], texts, strict=True)]
-        used += gap + width
-    return [line for block in blocks or [margin] for line in block]
+        texts = _aligned([escaped(name), *cells], right)
+        width = gap + text_width(texts[0])
+        if used + width >= LINE_WIDTH:
+            blocks.append([margin])
+            used = len(margin[0])
+        blocks[-1].append(texts)
+        used += width
+    return [(" " * gap).join(line) for block in blocks or [[margin]] for line in zip(*block, strict=True)]
 
 
-def _aligned(texts: list[str]) -> list[str]:
-    width = max(map(text_width, texts))
-    return [pad_right(text, width) for text in texts]
+def _aligned(texts: list[str], right: bool) -> list[str]:
+    plain = "".join(texts).isascii()
+    width = max(map(len if plain else text_width, texts))
+    pad = (str.rjust if right else str.ljust) if plain else (pad_left if right else pad_right)
+    return [pad(text, width) for text in texts]
 
 
 def vector_lines(names: Sequence[str], cells: Sequence[str], *, gap: int = 1) -> list[str]:

@@ -20,6 +20,9 @@ FAMILIES = [
     *('binomial("probit")', 'binomial("cloglog")', 'Gamma("log")', 'inverse.gaussian("log")'),
 ]
 SAME_ROWS = ("step", "nested")
+# R stops where a step changes the rows, where new rows cut a variable at other points, and at a bare comparison
+# in a scope. Between a factor and its codes, which fit alike, it chooses by rounding error.
+TRIPS_R = re.compile(r"cut\(|sqrt\(|c\(3, 1|1:3|^\(|^as\.numeric")
 # A bound is in standard errors, and what is near 0 among numbers near 1 is compared absolutely.
 TOLERANCES = {
     **dict.fromkeys(("bounds", "std_residual", "std_pearson", "quantiles", "path_aic"), (1e-6, 1.0)),
@@ -51,10 +54,7 @@ def draw(rng):
     table["firm"], table["year"] = rng.integers(0, pick(rng, [6, 15, 60]), rows), rng.integers(0, 9, rows)
     table["w"] = rng.integers(int(topic in ("robust", "influence") or rng.random() < 0.7), 5, rows)
     variables = random_variables(rng, predictors, calls=0.2)
-    # R stops where a step would change the rows, and where new rows cut a variable at other points.
-    while topic in (*SAME_ROWS, "predictions") and re.search(
-        r"cut\(|sqrt\(|c\(3, 1|1:3", " ".join(variables)
-    ):
+    while topic in (*SAME_ROWS, "predictions") and any(map(TRIPS_R.search, variables)):
         variables = random_variables(rng, predictors, calls=0.2)
     right = pick(rng, SHAPES).format(*variables)
     shift = " + offset(year/30)" if rng.random() < 0.15 else ""
