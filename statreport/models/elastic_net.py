@@ -10,7 +10,7 @@ from statreport.models.cores import on_cores
 from statreport.models.descent_state import FAMILIES, SWEEPS, Problem, read_only, starting_state
 from statreport.models.penalty_path import PenaltyPath
 from statreport.models.predictors import TooFewPredictors, UnsuitableResponse
-from statreport.models.roots import Roots, Samples
+from statreport.models.roots import Roots, Samples, refuse_overflow
 
 # From this many columns on, glmnet's gaussian sweeps cover only the strong set.
 _SCREENED_FROM = 500
@@ -117,6 +117,7 @@ def _in_place(x: np.ndarray, data: Observations, fold: int, nobs: int, settings:
     weights /= total
     means, variances = np.empty(len(x)), np.empty(len(x))
     column_moments(read_only(x), read_only(weights), means, variances)
+    refuse_overflow(variances)
     y, y_center = data.y, 0.0
     offset = np.zeros(len(y)) if data.offset is None else data.offset
     if settings.family == "gaussian":

@@ -79,6 +79,8 @@ def checked_request(
     y, weights, classes = _response(design, family)
     if weights is not None and (weights.min() < 0 or not weights.any()):
         raise InputError("weights: found negative values, or only zeros. Give weights of 0 or more.")
+    if weights is not None and foldid is not None and np.count_nonzero(np.bincount(foldid, weights)) < 2:
+        raise InputError("weights: all the rows with any weight are in one fold. Give other folds.")
     if classes and design.response is not None and design.response.values.ndim == 1:
         warnings += _rare_classes(y, foldid)
     data = Observations(design.predictors, y, weights, design.offset, foldid)

@@ -127,7 +127,8 @@ def _numbers(name: str, values: Any) -> np.ndarray:
     try:
         return np.array(values, dtype=float, order="F")
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name}: {error}. Give numbers only; a formula can code a factor.") from None
+        advice = "; a formula can code a factor" if name == "x" else ""
+        raise InputError(f"{name}: {error}. Give numbers only{advice}.") from None
 
 
 def refuse_constants(spread: np.ndarray, names: Sequence[str], scale: bool) -> None:

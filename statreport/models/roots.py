@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from statreport.errors import InputError
 from statreport.models.cores import on_cores
 
 _BLOCK_CELLS = 1 << 20
@@ -111,6 +112,7 @@ class Roots:
         means = (centred @ ones.swapaxes(1, 2))[..., 0] / weight[:, None]
         centred -= means[..., None] * ones
         squares = np.einsum("kij,kij->ki", centred, centred)
+        refuse_overflow(squares)
         constant = squares <= (_CONSTANT * means) ** 2 * weight[:, None]
         centred[constant], squares[constant] = 0, 0
         return Samples(centred, means + self.shift, squares, weight)
@@ -120,6 +122,11 @@ class Roots:
         level = intercepts + slopes @ self.shift[:-1] - self.shift[-1]
         errors = slopes @ root[1:-1] + level[..., None] * root[0] - root[-1]
         return np.einsum("...i,...i->...", errors, errors)
+
+
+def refuse_overflow(squares: np.ndarray) -> None:
+    if not np.isfinite(squares).all():
+        raise InputError("a variable is so large that its square overflows (over about 1e150). Rescale it.")
 
 
 def fold_order(foldid: np.ndarray, nfolds: int) -> tuple[np.ndarray, list[int]]:

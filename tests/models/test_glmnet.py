@@ -113,6 +113,7 @@ def test_folds_given_for_the_whole_table_follow_their_rows(subset):
         ("y ~ x1 + x2", {"nlambda": 10**9}, sr.InputError, "nlambda"),
         ("y ~ x1 + x2", {"nfolds": 2}, sr.InputError, "at least 3"),
         ("y ~ x1 + x2", {"foldid": np.arange(150) % 5}, sr.InputError, "numbered from 1"),
+        ("y ~ x1 + x2", {"weights": "as.numeric(rare)"}, sr.InputError, "in one fold"),
         ("y ~ x1 + g", {"penalty_factor": [1, 1]}, sr.InputError, r"variables \(3\)"),
         ("y ~ x1 + x2", {"penalty_factor": [0, 0]}, sr.InputError, "penalty factors"),
         ("y ~ x1 + x2", {"type_measure": "devience"}, sr.InputError, 'Did you mean "deviance"'),

@@ -60,6 +60,12 @@ def test_a_column_constant_in_one_training_set_leaves_the_errors_finite(method):
     assert fit.msep()["CV"][2] == pytest.approx(np.mean(np.square(errors)))
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_column_whose_square_overflows_is_refused():
+    with pytest.raises(sr.InputError, match="Rescale"):
+        sr.plsr("y ~ x1 + I(x2 * 1e200)", DATA)
+
+
 def test_small_blocks_and_batches_change_nothing(monkeypatch):
     data = synthetic(2000, 4)
     whole = sr.plsr(FORMULA, data, validation="CV", segments=3)
