@@ -1,6 +1,7 @@
 """The `statreport` command: runs one subcommand, and turns what goes wrong into a message and an exit code."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -33,6 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def script() -> NoReturn:
     """The installed command. Collecting garbage and tearing down modules would take a fifth of its time."""
     gc.disable()
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # R's summaries and users' names go beyond any legacy code page.
+        sys.stdout.reconfigure(encoding="utf-8")
     code = main()
     sys.stderr.flush()
     os._exit(code)

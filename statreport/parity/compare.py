@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from statreport.parity.fingerprint import Fingerprint
 from statreport.parity.fixture import Fixture
@@ -28,7 +28,7 @@ def compare_fixture(study: Study, results: dict[str, Any], fixture: Fixture, our
             f"another formula, split, seed or setting of {', '.join(changed)}" if changed else "other data"
         )
         message = f"{fixture.source} is stale: it was made from {cause}. Refresh it with\n{refresh}"
-        stale = ("models",) if changed else ("data",)
+        stale: tuple[Literal["data", "models"]] = ("models",) if changed else ("data",)
         return Comparison("stale", fixture.source, limits.tolerance, fixture.versions, (), stale, message)
     agreements = [
         compare_part(part, _at(fixture.values, part.path), limits) for part in study_parts(study, results)
@@ -45,7 +45,7 @@ def compare_fixture(study: Study, results: dict[str, Any], fixture: Fixture, our
         if lacking
         else ""
     )
-    status = "agrees" if agrees else "differs"
+    status: Literal["agrees", "differs"] = "agrees" if agrees else "differs"
     return Comparison(
         status, fixture.source, limits.tolerance, fixture.versions, tuple(agreements), (), message
     )

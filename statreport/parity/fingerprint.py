@@ -41,7 +41,7 @@ def data_hash(frame: pd.DataFrame) -> str:
             # NaN and zero each have more than one pattern of bits.
             values = np.where(np.isnan(values), np.nan, values + 0.0)
         digest.update(json.dumps([name, levels, len(values)]).encode())
-        digest.update(np.ascontiguousarray(values))
+        digest.update(np.ascontiguousarray(values).data)
     return digest.hexdigest()
 
 
@@ -53,5 +53,5 @@ def _model_hash(model: FittedModel, study: Study) -> str:
     if plan.group != "regression":
         settings["seed"] = config.seed
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    digest.update(np.ascontiguousarray(study.data.train, "<i8"))
+    digest.update(np.ascontiguousarray(study.data.train, "<i8").data)
     return digest.hexdigest()[:16]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from statreport.data.encoding import find_encoding
 from statreport.data.read import read_data
 from statreport.errors import InputError
 from statreport.parity.compare import compare_part, name_differences
@@ -27,7 +28,7 @@ def compare_model(model: FittedModel, file: Path, limits: Check) -> Comparison:
         raise InputError(f"{file}: no such file")
     if file.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{file}: this is too large to be one model's coefficients")
-    text = file.read_text("utf-8-sig", errors="replace")
+    text = file.read_text(find_encoding(file), errors="replace")
     if "Coefficients:" in text or "Signif. codes" in text:
         agreement = _compare_summary(model, read_summary(text), file)
     else:

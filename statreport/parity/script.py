@@ -103,7 +103,7 @@ def _model(model: FittedModel, study: Study) -> dict[str, Any]:
     plan, weights = model.plan, model.plan.settings.weights
     if weights:
         weights = deparse_name(weights) if weights in study.data.frame else deparse(parse_expression(weights))
-    call = {
+    call: dict[str, Any] = {
         "name": plan.name,
         "group": plan.group,
         "companion": plan.companion_of,

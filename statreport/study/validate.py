@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -71,7 +72,7 @@ def respelt(name: str, known: Iterable[str]) -> str:
     """The known name that differs from this one only in case and separators, or else the name itself."""
 
     def folded(text: str) -> str:
-        return re.sub(r"[-_. ]", "", text).casefold()
+        return re.sub(r"[-_. ]", "", unicodedata.normalize("NFKC", text)).casefold()
 
     return next((candidate for candidate in known if folded(candidate) == folded(name)), name)
 
@@ -166,9 +167,10 @@ def _refused(error: ValidationError, config: dict[str, Any]) -> Iterator[tuple[K
     for detail in error.errors():
         if detail["type"].endswith("_type") or detail["type"] == "literal_error":
             continue
-        key: list[str | int] = []
+        key: list[Any] = []
         value: Any = config
-        for part in detail["loc"]:
+        location: tuple[Any, ...] = detail["loc"]
+        for part in location:
             if (isinstance(value, dict) and part in value) or (
                 isinstance(value, list) and isinstance(part, int)
             ):
