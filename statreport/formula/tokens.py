@@ -1,6 +1,7 @@
 """R text to tokens."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from statreport.formula import limits
@@ -23,6 +24,8 @@ _ESCAPE = re.compile(
     r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|[uU]\{[0-9a-fA-F]{1,8}\}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|.)",
     re.DOTALL,
 )
+# What a word processor makes of quotes and minus signs.
+_TYPOGRAPHIC = str.maketrans("“”‘’−–∼", "\"\"''--~")
 CONTROL_ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 
 
@@ -49,10 +52,11 @@ def tokenize(text: str) -> list[Token]:
         elif kind == "stray":
             if value in "`'\"":
                 raise span.error(f"this {value} is never closed")
-            raise span.error(
-                f"{value!r} has no meaning in a formula",
-                "Name columns by themselves, and put a name with unusual characters in `backticks`.",
-            )
+            advice = "Name columns by themselves, and put a name with unusual characters in `backticks`."
+            plain = unicodedata.normalize("NFKC", value).translate(_TYPOGRAPHIC)
+            if plain != value and plain.isascii():
+                advice = f"Type the plain {plain} instead."
+            raise span.error(f"{value!r} has no meaning in a formula", advice)
         tokens.append(Token(kind, value, span))
     return tokens
 

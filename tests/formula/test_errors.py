@@ -50,6 +50,8 @@ def test_a_long_formula_is_shown_around_the_fault(table):
         ("y ~ `k", "`", "never closed"),
         ("y ~ body mass", "mass", "backticks"),
         ("y ~ table$k", "$", "no meaning"),
+        ("y ~ k − 1", "−", "plain -"),
+        ("y ~ k ＋", "＋", "plain +"),
         ("y = k", "=", "~"),
         ("y ~ k ~ g", "~", "one ~"),
         ("y ~ I(k > 1 && k < 3)", "&&", "Use &"),
