@@ -35,5 +35,7 @@ def request_charts(
 
     own = document.style
     paths = {name: path.absolute() for name in ("folder", "templates", "css") if (path := getattr(own, name))}
+    if own.templates and not (own.templates / "page").exists():
+        paths["templates"] = None
     fronts = tuple(replace(front, abstract=hollow(front.abstract)) for front in document.fronts)
     return replace(document, fronts=fronts, body=hollow(document.body), style=replace(own, **paths)), drawings

@@ -8,9 +8,11 @@ from __future__ import annotations
 import gc
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import traceback
 from collections import deque
@@ -21,6 +23,8 @@ from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from statreport.errors import InputError
+
 _PACKAGE = Path(__file__).parent.parent
 _IDLE_SECONDS = 0.1
 _MOST_UNCOLLECTED = 3_000_000
@@ -30,13 +34,16 @@ class Worker:
     def __init__(self) -> None:
         # Nothing is imported from the current folder, nor is a matplotlibrc read there: it may be a study.
         paths = [*(str(Path(path).resolve()) for path in sys.path if path), str(_PACKAGE.parent)]
+        # A worker that is stopped cannot tidy up after its libraries, so they get a folder to be removed whole.
+        self._scratch = tempfile.mkdtemp(prefix="statreport-")
         settings = {
+            "TMPDIR": self._scratch,
             "PYTHONPATH": os.pathsep.join(paths),
             "PYTHONHASHSEED": "0",
             "OPENBLAS_NUM_THREADS": "1",
         }
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=_PACKAGE,
@@ -66,6 +73,7 @@ class Worker:
     def close(self) -> None:
         self._process.kill()
         self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _stopped(self) -> RuntimeError:
         return RuntimeError(f"the rendering process stopped with exit code {self._process.returncode}")
@@ -108,6 +116,7 @@ def serve() -> None:
             while True:
                 calls.put(pickle.load(requests))
         finally:
+            shutil.rmtree(sys.argv[1], ignore_errors=True)
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
@@ -129,10 +138,10 @@ def _answer(message: bytes) -> bytes:
     try:
         function, arguments = pickle.loads(message)
         return pickle.dumps((resolve_name(function)(*arguments), None))
+    except InputError as error:
+        return pickle.dumps((None, error))
     except Exception as error:
-        trace = traceback.format_exc()
         # A library's own exception might not unpickle in the parent.
-        known = type(error).__module__ in ("builtins", "statreport.errors")
-        passed = error if known else RuntimeError(str(error))
-        passed.add_note(f"In the rendering process:\n{trace}")
+        passed = error if type(error).__module__ == "builtins" else RuntimeError(str(error))
+        passed.add_note(f"In the rendering process:\n{traceback.format_exc()}")
         return pickle.dumps((None, passed))

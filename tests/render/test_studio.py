@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from render.sample_document import chart
@@ -44,6 +45,14 @@ def test_printing_in_the_worker_does_not_spoil_its_answers():
     assert worker.call("os:write", 1, b"\n").result() == 1
     assert worker.call("math:sqrt", 4).result() == 2
     worker.close()
+
+
+def test_a_worker_leaves_no_temporary_files():
+    worker = Worker()
+    made = Path(worker.call("tempfile:mkdtemp").result())
+    assert made.exists()
+    worker.close()
+    assert not made.parent.exists()
 
 
 def test_an_unguarded_script_runs_once_and_its_busy_worker_dies_with_it(tmp_path):

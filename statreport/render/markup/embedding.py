@@ -72,6 +72,8 @@ class _Files:
         text = self.read(path).decode("utf-8-sig", errors="replace")
         try:
             return self.rules(text, path.parent)
+        except RecursionError:
+            raise InputError(f"{path.name}: its brackets or imports are nested too deeply.") from None
         except InputError as error:
             raise (error if str(error).startswith(f"{path.name}: ") else error.at(path.name)) from None
 

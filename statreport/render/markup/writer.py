@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _TAGS = {"emphasis": "em", "strong": "strong", "code": "code", "superscript": "sup", "subscript": "sub"}
 # Where a long formula or path with no spaces may be broken.
 _JOINT = re.compile(r"(?<=[+*:,/~])(?=.)")
+# Spreadsheets leave these in labels, and no font has them.
+_LINE_ENDS = re.compile(r"[\v\f\x85\u2028\u2029]")
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # In ems. A longer formula in running text is set in pieces, between which the line may break.
 _INLINE_PIECE = 9.0
@@ -123,7 +125,7 @@ class Writer(ABC):
     def _inline(self, inline: d.Inline) -> str:
         match inline:
             case str():
-                return escape(inline)
+                return escape(_LINE_ENDS.sub(" ", inline))
             case d.Number():
                 digits, power = spell(inline)
                 exponent = f"{TIMES_TEN}<sup>{power}</sup>" if power else ""

@@ -14,6 +14,7 @@ from statreport.render.markup.measure import text_width
 from statreport.render.pages.layout import lay_out
 
 _PT_PER_PX = 0.75
+_LEAST_ROOM = 100
 _SAMPLES = ("−0123456789.0***", "Standard error of the Mean")
 _TABLE = "".join(f"<tr><td class=probe>{sample}</td></tr>" for sample in _SAMPLES)
 PROBE = (
@@ -40,6 +41,10 @@ def measure_frame(html: str, css: str) -> tuple[Frame, float]:
         raise InputError("the page templates or styles hide the paper's text or tables. Is {{ body }} there?")
     (text, page), (wide, turned_page) = texts[0], texts[-1]
     em = cells[0].style["font_size"]
+    if min(text.width, page.height) < _LEAST_ROOM or min(em, text.style["font_size"]) < 1:
+        raise InputError(
+            "the study's CSS leaves no room for text. Check its page size, margins and font sizes."
+        )
     widths = [sum(line.width for line in cell.children) / em for cell in cells]
     stretch = max(width / text_width(sample) for width, sample in zip(widths, _SAMPLES, strict=True))
     can_turn = wide.width > 1.1 * text.width and text.width > 0.6 * page.width
@@ -74,7 +79,11 @@ def _outside(box: Any, left: float, right: float, bottom: float) -> Iterator[str
         if not isinstance(child, boxes.TextBox | boxes.ReplacedBox):
             yield from _outside(child, left, right, bottom)
         elif child.position_x < left or child.position_x + child.width > right or _foot(child) > bottom:
-            text = child.text if isinstance(child, boxes.TextBox) else child.element.get("alt") or "picture"
+            text = (
+                child.text
+                if isinstance(child, boxes.TextBox)
+                else child.element.get("alt") or "a table or picture"
+            )
             if text.strip():
                 yield text
 

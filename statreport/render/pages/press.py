@@ -6,6 +6,7 @@ import gc
 import io
 import re
 import sys
+import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from functools import cache
@@ -47,7 +48,8 @@ def pango_advice() -> str:
 def _load_weasyprint() -> None:
     try:
         # WeasyPrint prints advice of its own before it fails.
-        with redirect_stdout(io.StringIO()):
+        # It also warns on a system with no fonts, which the paper does not need.
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             import weasyprint  # noqa: F401
     except OSError:
         raise InputError(pango_advice()) from None
@@ -59,9 +61,14 @@ def begin(job: str, document: d.Document) -> None:
     from statreport.render.pages.layout import faults_raised, painted
     from statreport.render.pages.printing import print_pages
 
-    with faults_raised():
-        pages, charts = print_pages(document)
-        pdf = painted(pages)
+    try:
+        with faults_raised():
+            pages, charts = print_pages(document)
+            pdf = painted(pages)
+    except Exception as error:
+        if isinstance(error, InputError) or not (document.style.css or document.style.templates):
+            raise
+        raise InputError(f"WeasyPrint failed on the study's own CSS or page templates: {error!r}") from error
     _waiting[job] = pdf, charts
 
 

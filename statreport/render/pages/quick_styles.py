@@ -5,6 +5,7 @@ Filling those in at one stroke saves a fifth of the layout's time, and changes n
 
 from __future__ import annotations
 
+from functools import wraps
 from typing import Any
 
 from weasyprint.css import AnonymousStyle, ComputedStyle
@@ -32,6 +33,7 @@ def install() -> None:
 def _fill_in_bulk(kind: Any) -> None:
     work_out = kind.__missing__
 
+    @wraps(work_out)
     def missing(style: Any, name: str) -> Any:
         own = getattr(style, "cascaded", ())
         if name in own or style.parent_style is None or not _LOGICAL.isdisjoint(own):

@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 from render.printed import laid_out, read_back, squeezed, text_of
 from render.sample_document import AWKWARD, document_of, labelled, paragraph, sample_document
+from weasyprint.css import AnonymousStyle, ComputedStyle
 
 from statreport.errors import InputError
 from statreport.paper import document as d
@@ -96,6 +97,22 @@ def test_chinese_is_justified_between_its_characters():
     assert first.pango_layout.justification_spacing == 0
 
 
+def test_stray_line_ends_in_a_label_print_as_spaces():
+    assert "a b c" in text_of(read_back(document_of(d.Paragraph(("a\u2028b\vc",)))))
+
+
+def test_quick_styles_change_nothing(monkeypatch):
+    body = tuple(block for block in sample_document().body if not isinstance(block, d.Figure))
+
+    def content():
+        return [page.get_contents().get_data() for page in read_back(document_of(*body)).pages]
+
+    quick = content()
+    for kind in (AnonymousStyle, ComputedStyle):
+        monkeypatch.setattr(kind, "__missing__", kind.__missing__.__wrapped__)
+    assert content() == quick
+
+
 def test_a_list_starts_at_its_own_number():
     items = d.Items(((d.Paragraph(("third",)),),), ordered=True, start=3)
     assert "3." in text_of(read_back(document_of(items)))
@@ -161,7 +178,8 @@ def test_without_pango_the_pdf_says_what_to_install_and_html_is_made(root):
 import cffi
 def refuse(self, name, flags=0): raise OSError("cannot load library")
 cffi.FFI.dlopen = refuse
-from render.sample_document import *
+from render.sample_document import *from weasyprint.css import AnonymousStyle, ComputedStyle
+
 from statreport.errors import InputError
 from statreport.render import html, studio
 from statreport.render.pages import press

@@ -73,6 +73,13 @@ def test_a_wide_table_gets_a_landscape_page_and_the_text_returns_to_portrait():
     assert [page.width > page.height for page in pages] == [False, True, False]
 
 
+def test_own_css_alone_does_not_change_what_a_table_says(tmp_path):
+    (tmp_path / "own.css").write_text("")
+    body = (coefficients(), labelled("2", ("Office", "AVA", "鲍鱼")))
+    restyled = document_of(*body, style=d.Style(folder=tmp_path, css=tmp_path / "own.css"))
+    assert squeezed(text_of(read_back(restyled))) == squeezed(text_of(read_back(document_of(*body))))
+
+
 @pytest.mark.parametrize("restyled", [False, True])
 def test_decimal_points_line_up(restyled, tmp_path):
     (tmp_path / "own.css").write_text("")
