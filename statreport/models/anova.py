@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from statreport.errors import InputError
+from statreport.formula.syntax import Name
 from statreport.models.anova_table import Anova, anova_table, test_columns
 from statreport.models.glm_nb import GlmNb
 from statreport.models.regression import Regression
@@ -63,6 +64,16 @@ def _check_comparable(first: Regression, other: Regression, number: int) -> None
         raise InputError(f"{pair} have different weights, so their deviances cannot be compared.")
 
 
+def _right_side(fit: GlmNb) -> str:
+    """A lone name is printed without its backticks."""
+    right = fit.design.spec.terms.formula.right
+    return (
+        right.name
+        if isinstance(right, Name) and right.name != "."
+        else formula_text(fit.design).partition(" ~ ")[2]
+    )
+
+
 def _likelihood_ratios(fits: Sequence[GlmNb]) -> Anova:
     """MASS sorts the models by size and prints a plain data frame."""
     fits = sorted(fits, key=lambda fit: -fit.df_residual)
@@ -75,7 +86,7 @@ def _likelihood_ratios(fits: Sequence[GlmNb]) -> Anova:
         return ["", *format_numbers(values[1:])]
 
     cells = {
-        "Model": [escaped(formula_text(fit.design).partition(" ~ ")[2]) for fit in fits],
+        "Model": [escaped(_right_side(fit)) for fit in fits],
         "theta": format_numbers(theta),
         "Resid. df": format_numbers(df_residual),
         "   2 x log-lik.": format_numbers(twice),

@@ -58,6 +58,8 @@ def draw(rng):
         variables = random_variables(rng, predictors, calls=0.2)
     right = pick(rng, SHAPES).format(*variables)
     shift = " + offset(year/30)" if rng.random() < 0.15 else ""
+    if topic == "step" and right.endswith("- 1"):
+        shift = ""  # R forgets the offset when it weighs dropping the last column.
     settings |= {"formula": f"{left} ~ {right}{shift}"} | ({"family": family} if family else {})
     if rng.random() < 0.3:
         settings["weights"] = "w"
