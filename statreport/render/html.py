@@ -103,7 +103,7 @@ def render(document: Document, charts: Studio) -> dict[str, bytes]:
     )
     _check_links(html)
     css = style_sheet(document.style, "paper.css", "screen.css")
-    faces = font_rules(html + css, lambda font: data_url(font, "font/ttf"))
+    faces = font_rules(html + css, lambda font: data_url(font, "font/ttf"), in_browser=True)
     # These go first whatever the templates say, as a policy binds only what follows it.
     head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     opening = re.match(r"\s*<!DOCTYPE html>\s*(<html[^<>]*>\s*)?(<head>)?|", html, re.IGNORECASE)

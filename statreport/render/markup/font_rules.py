@@ -18,14 +18,18 @@ _FAMILIES = ("text", "serif", "sans", "chinese", "more chinese")
 _STYLES = ((False, False), (True, False), (False, True), (True, True))
 
 
-def font_rules(text: str, locate: Callable[[bytes], str]) -> str:
+def font_rules(text: str, locate: Callable[[bytes], str], *, in_browser: bool) -> str:
     """`locate` gives the address at which a font will be found."""
     characters = frozenset(text).union(_ALWAYS)
     code = "<code" in text or "<pre" in text
+    found = _fonts(characters, code, 'lang="zh' in text)
+    if not in_browser:
+        # Fontconfig makes up a bold only on some systems, so the one face is named as the bold too.
+        found = found + [(family, True, False, font) for family, _, _, font in found if "chinese" in family]
     return "".join(
         f'@font-face{{font-family:"statreport {family}";font-weight:{"bold" if bold else "normal"};'
         f'font-style:{"italic" if italic else "normal"};src:url("{locate(content)}")}}\n'
-        for family, bold, italic, content in _fonts(characters, code, 'lang="zh' in text)
+        for family, bold, italic, content in found
     )
 
 

@@ -134,7 +134,7 @@ def _default_styles() -> weasyprint.CSS:
 def lay_out(html: str, css: str, pictures: dict[str, Any], built_in: bool = False) -> weasyprint.Document:
     """`pictures` are those that draw themselves, by the address that the page gives them."""
     _FETCHER.fonts.clear()
-    sheet, font_config, counters = _parsed(font_rules(html + css, _FETCHER.locate), css)
+    sheet, font_config, counters = _parsed(font_rules(html + css, _FETCHER.locate, in_browser=False), css)
     if "<style" in html:
         # The page's own rules would be left behind in what is remembered.
         _parsed.cache_clear()

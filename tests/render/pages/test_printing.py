@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from pypdf import PdfReader
 from render.printed import laid_out, read_back, squeezed, text_of
-from render.sample_document import AWKWARD, document_of, labelled, paragraph, sample_document
+from render.sample_document import AWKWARD, document_of, labelled, paragraph, picture, sample_document
 from weasyprint.css import AnonymousStyle, ComputedStyle
 
 from statreport.errors import InputError
@@ -92,7 +92,7 @@ def test_chinese_is_justified_between_its_characters():
     text = "惩罚回归 LASSO 以少量偏差换取方差的显著降低，" * 6
     page = laid_out(document_of(d.Paragraph((text,)))).pages[0]._page_box
     first = next(box for box in page.descendants() if getattr(box, "text", "").startswith("惩"))
-    assert first.width == pytest.approx(page.width)
+    assert first.position_x + first.width == pytest.approx(page.content_box_x() + page.width)
     assert 0 < first.style["letter_spacing"] < 2
     assert first.pango_layout.justification_spacing == 0
 
@@ -102,7 +102,7 @@ def test_stray_line_ends_in_a_label_print_as_spaces():
 
 
 def test_quick_styles_change_nothing(monkeypatch):
-    body = tuple(block for block in sample_document().body if not isinstance(block, d.Figure))
+    body = tuple(picture(b.number) if isinstance(b, d.Figure) else b for b in sample_document().body)
 
     def content():
         return [page.get_contents().get_data() for page in read_back(document_of(*body)).pages]
@@ -178,8 +178,7 @@ def test_without_pango_the_pdf_says_what_to_install_and_html_is_made(root):
 import cffi
 def refuse(self, name, flags=0): raise OSError("cannot load library")
 cffi.FFI.dlopen = refuse
-from render.sample_document import *from weasyprint.css import AnonymousStyle, ComputedStyle
-
+from render.sample_document import *
 from statreport.errors import InputError
 from statreport.render import html, studio
 from statreport.render.pages import press
