@@ -64,7 +64,7 @@ def r_script(study: Study, table: RTable) -> str:
         subset=deparse(parse_expression(train)) if isinstance(train, str) else None,
         groups=groups,
         extras=extras,
-        learns=re.search(r"\b(cut|mean|median|sd|min|max)\(", formulas),
+        learns=re.search(r"\b(cut|mean|median|sd|min|max|scale|poly|ns|bs|factor|ordered)\(", formulas),
         models=[_model(model, study) for model in fitted],
         described=columns(described),
         correlated=len(description.correlations) > 1 and columns(list(description.correlations)),

@@ -7,7 +7,7 @@
 {% if model.step %}
 {% if model.dropped %}
 # step needs the same rows throughout, also once a variable with missing values has gone.
-{{ fit }} <- eval(bquote(update({{ fit }}, subset = .(match(rownames({{ fit }}$model), rownames(train))))))
+{{ fit }} <- eval(bquote(update({{ fit }}, subset = .(match(rownames({{ fit }}$model), rownames(train))){{ ", init.theta = NULL" if model.function == "glm.nb" }})))
 {% endif %}
 {{ fit }} <- step({{ fit }}, {% if model.step == "BIC" %}k = log(nobs({{ fit }})), {% endif %}trace = 0)
 {% endif %}

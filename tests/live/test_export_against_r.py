@@ -92,9 +92,9 @@ def draw_study(rng, folder):
     chosen["net"] = {"method": pick(rng, ["ridge", "lasso", "elastic-net"]), "family": family} | pick(
         rng, options
     )
-    for name in chosen.keys() & {"lm", "glm"}:
+    for name in sorted(chosen.keys() & {"lm", "glm", "nb"}):
         options = [{}, {"vcov": "HC1"}, {"vcov": "~cluster"}, {"weights": "w"}, {"step": "BIC"}]
-        chosen[name] |= options[(rng.integers(5) if name == "lm" else len(table)) % 5]
+        chosen[name] |= pick(rng, options)
     train = pick(rng, [0.7, 0.8, "1:120", "-(1:30)", f"{quoted(predictors.positive[0])} < 5", None])
     extras = EXTRAS | {"by": predictors.factors[0], "robust": "HC3", "step": "AIC"}
     return write_study(
