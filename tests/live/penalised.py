@@ -131,8 +131,8 @@ def within_reach_of_r(options, settings, table):
     except InputError:
         return options
     spread = x.std(axis=0)[np.ptp(x, axis=0) > 0]
-    # Rounding swallows the small columns of R's unscaled PLS.
-    if settings["method"] == "plsr" and len(spread) and spread.max() > 1e9 * spread.min():
+    # Unscaled, rounding swallows the small columns.
+    if len(spread) and spread.max() > 1e9 * spread.min():
         options["scale"] = True
     # R divides by zero for a component past the rank, and in scaling a training set's constant column.
     if 0 < len(spread) < x.shape[1]:
