@@ -153,7 +153,8 @@ def check_options(options: dict[str, Any], *functions: Callable[..., Any]) -> No
     """Refuses an option that none of the functions, to which the options are passed on, has."""
     known = [name for function in functions for name in function.__kwdefaults__ or ()]
     for name in options.keys() - known:
-        raise InputError(f'no option "{name}". There are: {", ".join(known)}.{did_you_mean(name, known)}')
+        nearest = did_you_mean(name, [option for option in known if option.startswith(name)] or known)
+        raise InputError(f'no option "{name}". There are: {", ".join(known)}.{nearest}')
 
 
 def whole_number(name: str, value: Any, least: int, most: float = np.inf) -> int:
