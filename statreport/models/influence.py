@@ -8,19 +8,40 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from statreport.models.row_blocks import squared_lengths
+from statreport.models.row_blocks import cross_products, squared_lengths
 
 if TYPE_CHECKING:
     from statreport.models.regression import Regression
+
+_NEAR_ONE = 0.9999
 
 
 def leverage(fit: Regression) -> np.ndarray:
     hat = squared_lengths(fit.design.x, fit.solution.whitener)
     if fit.root_weights is not None:
         hat *= fit.root_weights**2
+    if hat.max() > _NEAR_ONE and fit.df_residual:
+        _sharpen(fit, hat)
     # A row that is fitted exactly has a residual of rounding noise, which must not be blown up.
     hat[hat > 1 - 1e-11] = 1
     return hat
+
+
+def _sharpen(fit: Regression, hat: np.ndarray) -> None:
+    """Near 1, what counts is 1 - h, which needs the columns made orthonormal a second time."""
+    x, whitener = fit.design.x, fit.solution.whitener
+    extreme: dict[int, np.ndarray] = {}
+
+    def block_of(rows: slice) -> np.ndarray:
+        block = x[rows] @ whitener
+        if fit.root_weights is not None:
+            block *= fit.root_weights[rows, None]
+        extreme.update((rows.start + i, block[i].copy()) for i in np.flatnonzero(hat[rows] > _NEAR_ONE))
+        return block
+
+    products = cross_products(block_of, (len(x), fit.rank))
+    rows = np.array(list(extreme.values()))
+    hat[list(extreme)] = np.einsum("ij,ji->i", rows, np.linalg.solve(products, rows.T))
 
 
 def where_weighted(fit: Regression, values: np.ndarray) -> np.ndarray:

@@ -34,11 +34,19 @@ def _shared_style(values: list[float], digits: int, nsmall: int) -> tuple[str, i
     decimals = max(0, *[needed - int(exponent) for needed, (_, exponent) in zip(places, parts, strict=True)])
     exponent_width = 1 + max(len(exponent) for _, exponent in parts)
     lowest, highest = min(values), max(values)
-    fixed_width = max(len(f"{lowest:.{decimals}f}"), len(f"{highest:.{decimals}f}"))
+    fixed_width = max(_whole_width(lowest, digits), _whole_width(highest, digits)) + decimals + (decimals > 0)
     scientific_width = (lowest < 0) + most_digits + (most_digits > 1) + exponent_width
     if fixed_width <= scientific_width:
         return f".{max(decimals, nsmall)}f", fixed_width
     return f".{most_digits - 1}e", scientific_width
+
+
+def _whole_width(value: float, digits: int) -> int:
+    """R leaves room for 99.9995 to round up to 100, even where more decimals then keep it from doing so."""
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return (
+        len(f"{value:.{max(0, digits - exponent)}f}".partition(".")[0]) if exponent > 0 else 1 + (value < 0)
+    )
 
 
 def _text(value: float | None, style: str) -> str:

@@ -52,7 +52,9 @@ def draw(rng):
     else:
         table["y"] = np.round(rng.gamma(12, np.exp(1 + signal / 4) / 12), 3)
     table["firm"], table["year"] = rng.integers(0, pick(rng, [6, 15, 60]), rows), rng.integers(0, 9, rows)
-    table["w"] = rng.integers(int(topic in ("robust", "influence") or rng.random() < 0.7), 5, rows)
+    # With a zero weight sandwich miscounts, hatvalues drops rows, and a gaussian glm has no AIC to step by.
+    no_zeros = topic in ("robust", "influence") or (topic, family) == ("step", "gaussian")
+    table["w"] = rng.integers(int(no_zeros or rng.random() < 0.7), 5, rows)
     variables = random_variables(rng, predictors, calls=0.2)
     while topic in (*SAME_ROWS, "predictions") and any(map(TRIPS_R.search, variables)):
         variables = random_variables(rng, predictors, calls=0.2)
