@@ -10,7 +10,7 @@ from statreport.render.studio import Studio
 
 
 def render(document: Document, charts: Studio) -> dict[str, bytes]:
-    hollowed, drawings = request_charts(document, charts, "pdf")
+    hollowed, drawings = request_charts(document, charts, "form")
     job = uuid4().hex
     pages = charts.press("begin", job, hollowed)
     try:

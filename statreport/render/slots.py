@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from typing import Any
 
 from statreport.paper.chart import Chart
 from statreport.paper.document import Block, Document, Figure
@@ -20,7 +21,7 @@ class Slot(Chart):
 
 def request_charts(
     document: Document, studio: Studio, format: str
-) -> tuple[Document, dict[str, Future[bytes]]]:
+) -> tuple[Document, dict[str, Future[Any]]]:
     """The document with a Slot for each chart and with absolute paths, and the drawings by slot name."""
     drawings = {}
 

@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from statreport.paper.chart import Chart
 
 _REMEMBERED_CHARTS = 200
-_WARM_UP = {
-    "charts": "statreport.render.charts.draw:warm_up",
-    "pages": "statreport.render.pages.press:warm_up",
-}
+_CHARTS = "statreport.render.charts.draw"
+_FORMS = "statreport.render.pages.chart_forms"
+_PRESS = "statreport.render.pages.press"
 
 
 class Studio:
@@ -27,21 +26,27 @@ class Studio:
 
     def __init__(self, formats: Iterable[str] = ()) -> None:
         self._workers: dict[str, Worker] = {}
-        self._drawn: dict[tuple[str, str, str], Future[bytes]] = {}
+        self._drawn: dict[tuple[str, str, str], Future[Any]] = {}
         weakref.finalize(self, _close, self._workers)
         formats = set(formats)
         if formats:
-            self._worker("charts").call(_WARM_UP["charts"])
+            self._worker("charts").call(f"{_CHARTS}:warm_up")
         if "pdf" in formats:
-            self._worker("pages").call(_WARM_UP["pages"])
+            self.press("warm_up")
+            self._worker("charts").call(f"{_FORMS}:warm_up")
 
-    def request(self, chart: Chart, format: str, language: str) -> Future[bytes]:
-        """The chart as "pdf", "svg" or "png". Ask early: one of the same content is drawn only once."""
+    def request(self, chart: Chart, format: str, language: str) -> Future[Any]:
+        """The bytes of the chart as "pdf", "svg" or "png", or its "form" for a page of the paper.
+
+        Ask early: a chart of the same content is drawn only once.
+        """
         key = (chart.digest, format, language)
         future = self._drawn.pop(key, None)
         if future is None or (future.done() and future.exception()):
-            draw = "statreport.render.charts.draw:draw_chart"
-            future = self._worker("charts").call(draw, chart, format, language)
+            if format == "form":
+                future = self._worker("charts").call(f"{_FORMS}:draw_form", chart, language)
+            else:
+                future = self._worker("charts").call(f"{_CHARTS}:draw_chart", chart, format, language)
         self._drawn[key] = future
         if len(self._drawn) > _REMEMBERED_CHARTS:
             del self._drawn[next(iter(self._drawn))]
@@ -49,7 +54,7 @@ class Studio:
 
     def press(self, function: str, *arguments: object) -> Future[Any]:
         """Call a function of `render.pages.press` in the process that has WeasyPrint."""
-        return self._worker("pages").call(f"statreport.render.pages.press:{function}", *arguments)
+        return self._worker("pages").call(f"{_PRESS}:{function}", *arguments)
 
     def close(self) -> None:
         _close(self._workers)

@@ -82,10 +82,11 @@ def _entries(table: Table, index: int) -> tuple[Entry, ...]:
     rule = next((n for n, row in enumerate(table.rows) if n and row.rule_above), len(entries))
     before = max((e.extent.width - e.after_point for e in entries if e.after_point), default=0.0)
     after = max((e.after_point or 0.0 for e in entries), default=0.0)
-    # A count below the rule, such as of rows, is centred if it would stick out from the decimals above.
-    for n, entry in enumerate(entries[rule:], rule):
-        if entry.after_point == 0 and after and entry.extent.width > before + 0.01:
-            entries[n] = Entry(entry.extent, (entry.extent.width + after - before) / 2)
+    # Counts below the rule, such as of rows, are centred together rather than stick out from the decimals.
+    counts = {n: e.extent for n, e in enumerate(entries[rule:], rule) if e.after_point == 0 and after}
+    widest = max((count.width for count in counts.values()), default=0.0)
+    for n, count in counts.items():
+        entries[n] = Entry(count, (widest + after - before) / 2)
     return tuple(entries)
 
 

@@ -1,1 +1,1 @@
-"""Laying out and writing the PDF. These modules run in a process of their own."""
+"""Laying out and writing the PDF. These modules run in the studio's processes."""

@@ -127,6 +127,12 @@ def _fill(page: _Page, call: _Call) -> _Result:
             continue
         if _is_fixed(candidate) or (source > position and _heads_a_float(page.blocks, origin)):
             break
+        if (
+            source > position
+            and candidate.element_tag == "h2"
+            and not _may_overtake(page, position, source, room, height)
+        ):
+            break
         if not (kind := _kind(candidate)):
             return _try(page, call, source)
         if after_heading:
@@ -144,6 +150,13 @@ def _fill(page: _Page, call: _Call) -> _Result:
         return _stop(call)
     squeeze = room > _LARGE_GAP * height
     return _try(page, call, position, split=squeeze, room=room if squeeze else None)
+
+
+def _may_overtake(page: _Page, position: int, source: int, room: float, height: float) -> bool:
+    """A section starts ahead of the last one's floats only to fill a large gap, and the references never do."""
+    waiting = sum(_height(page.block(n)) + 2 * _CAPTION_ROOM for n in range(position, source))
+    references = source + 1 < len(page.order) and _has_class(page.block(source + 1), "references")
+    return room > _LARGE_GAP * height and waiting < height and not references
 
 
 def _heads_a_float(blocks: list[Any], origin: int) -> bool:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import io
-from collections.abc import Callable
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import pydyf
-from pypdf import PdfReader, generic
 from tinycss2.color4 import parse_color
 
 from statreport.render.equations import Formula
+from statreport.render.pages.chart_forms import Form
 from statreport.render.pages.glyph_font import GlyphFont
 
+_REFERENCE = re.compile(rb"\0(\d+)\0")
 _PX_PER_MM = 96 / 25.4
 
 
@@ -71,45 +71,19 @@ class ChartPicture:
         # A form inherits its colours, and matplotlib takes black for granted.
         stream.stream.append(f"0 g 0 G 1 w 0 Tr /{self.name} Do")
 
-    def fill(self, chart: bytes, pdf: pydyf.PDF) -> None:
-        """Make the one page of a PDF the content of this picture, scaled to the unit square."""
-        page = PdfReader(io.BytesIO(chart)).pages[0]
-        copy = _copier(pdf)
-        width, height = float(page.mediabox.width), float(page.mediabox.height)
-        content = copy(page["/Contents"].get_object())
-        self.form.stream = content.stream
-        self.form.extra = content.extra | {
-            "Type": "/XObject",
-            "Subtype": "/Form",
-            "BBox": pydyf.Array([0, 0, width, height]),
-            "Matrix": f"[{1 / width:.10f} 0 0 {1 / height:.10f} 0 0]",
-            "Resources": copy(page.raw_get("/Resources")),
-        }
+    def fill(self, drawn: Form, pdf: pydyf.PDF) -> None:
+        references: list[bytes] = []
 
-
-def _copier(pdf: pydyf.PDF) -> Callable[[Any], Any]:
-    copied: dict[int, bytes] = {}
-
-    def copy(value: Any) -> Any:
-        if isinstance(value, generic.IndirectObject):
-            if value.idnum not in copied:
-                target = copy(value.get_object())
-                if not isinstance(target, pydyf.Object):
-                    return target
-                pdf.add_object(target)
-                copied[value.idnum] = target.reference
-            return copied[value.idnum]
-        if isinstance(value, generic.DictionaryObject):
-            entries = {
-                copy(key)[1:].decode(): copy(item) for key, item in dict.items(value) if key != "/Length"
+        def linked(entries: dict[str, bytes]) -> dict[str, bytes]:
+            return {
+                key: _REFERENCE.sub(lambda n: references[int(n[1])], item) for key, item in entries.items()
             }
-            if isinstance(value, generic.StreamObject):
-                return pydyf.Stream([value._data], entries)
-            return pydyf.Dictionary(entries)
-        if isinstance(value, generic.ArrayObject):
-            return pydyf.Array(map(copy, value))
-        written = io.BytesIO()
-        value.write_to_stream(written)
-        return written.getvalue()
 
-    return copy
+        *resources, (form, content) = drawn
+        for entries, data in resources:
+            added = (
+                pydyf.Dictionary(linked(entries)) if data is None else pydyf.Stream([data], linked(entries))
+            )
+            pdf.add_object(added)
+            references.append(added.reference)
+        self.form.stream, self.form.extra = [content], linked(form)

@@ -14,6 +14,7 @@ from typing import Any
 
 from statreport.errors import InputError
 from statreport.paper import document as d
+from statreport.render.pages.chart_forms import Form
 
 _PANGO = {
     "darwin": "    brew install pango\n"
@@ -72,7 +73,7 @@ def begin(job: str, document: d.Document) -> None:
     _waiting[job] = pdf, charts
 
 
-def finish(job: str, drawn: Mapping[str, bytes]) -> bytes:
+def finish(job: str, drawn: Mapping[str, Form]) -> bytes:
     pdf, charts = _waiting.pop(job)
     for name, chart in charts.items():
         chart.fill(drawn[name], pdf)

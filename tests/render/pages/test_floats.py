@@ -30,10 +30,23 @@ def test_with_no_text_left_a_table_is_split_rather_than_leave_a_gap():
 
 
 def test_a_waiting_table_does_not_come_between_a_heading_and_its_text():
-    body = (paragraph(20), coefficients(terms=10), d.Heading(1, ("Next",)), paragraph(30))
+    body = (paragraph(20), coefficients(terms=10), d.Heading(2, ("Next",)), paragraph(30))
     first, second = blocks_by_page(laid_out(document_of(*body)))[:2]
-    assert [block.element_tag for block in first] == ["p", "h2", "p"]
+    assert [block.element_tag for block in first] == ["p", "h3", "p"]
     assert [block.element_tag for block in second] == ["figure", "p"]
+
+
+def test_a_backlog_is_cleared_before_the_next_section():
+    figures = [picture(str(n), (100, 150)) for n in range(4)]
+    body = (paragraph(16), *figures, d.Heading(1, ("Conclusion",), "sec-end"), paragraph(40))
+    keys = [key for page in keys_by_page(laid_out(document_of(*body))) for key in page]
+    assert keys.index("sec-end") > keys.index("fig-2")
+
+
+def test_nothing_floats_into_the_references():
+    sources = d.Bibliography((d.Source("ref-a", "1", ("A source",)),))
+    body = (paragraph(16), picture("1", (100, 200)), d.Heading(1, ("References",), "sec-references"), sources)
+    assert keys_by_page(laid_out(document_of(*body))) == [[], ["fig-1", "sec-references"]]
 
 
 def test_nothing_floats_past_a_page_break(tmp_path):
