@@ -1,15 +1,15 @@
 """Summaries and correlations of a study's variables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from statreport.models.row_blocks import over_spans
 from statreport.study.outcome import Description
 
 MOST_CORRELATED = 40
 SUMMARY = ("min", "q1", "median", "mean", "q3", "max", "sd")
-_BLOCK_CELLS = 500_000
 
 
 def is_factor(column: pd.Series) -> bool:
@@ -94,31 +94,32 @@ def _closest(numbers: dict[str, np.ndarray], responses: dict[str, pd.Series]) ->
 
 
 def _correlate(left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:
-    """R's cor(left, right, use = "pairwise"), a block of rows at a time."""
-    n, sum_x, sum_y, sum_xx, sum_yy, sum_xy = np.zeros((6, len(left), len(right)))
+    """R's cor(left, right, use = "pairwise"), a span of rows at a time."""
     if not left or not right:
-        return n
-    for x, y in zip(
-        *(_centred_blocks(side, _BLOCK_CELLS // len(left) + 1) for side in (left, right)), strict=True
-    ):
+        return np.zeros((len(left), len(right)))
+    # Any value of a column centres it well enough, and leaves a constant column at exactly zero.
+    centres = [np.array([[column[np.argmax(column == column)]] for column in side]) for side in (left, right)]
+
+    def sums(rows: slice) -> np.ndarray:
+        x, y = (
+            np.array([c[rows] for c in side]) - at for side, at in zip((left, right), centres, strict=True)
+        )
         x_missing, y_missing = np.isnan(x), np.isnan(y)
         if x_missing.any() or y_missing.any():
             x[x_missing], y[y_missing] = 0, 0
             x_present, y_present = 1.0 - x_missing, 1.0 - y_missing
         else:
             x_present = y_present = np.ones((1, x.shape[1]))
-        n += x_present @ y_present.T
-        sum_x += x @ y_present.T
-        sum_y += x_present @ y.T
-        sum_xx += x**2 @ y_present.T
-        sum_yy += x_present @ (y**2).T
-        sum_xy += x @ y.T
+        pairs = [
+            (x_present, y_present),
+            (x, y_present),
+            (x_present, y),
+            (x**2, y_present),
+            (x_present, y**2),
+            (x, y),
+        ]
+        return np.array(np.broadcast_arrays(*(a @ b.T for a, b in pairs)))
+
+    n, sum_x, sum_y, sum_xx, sum_yy, sum_xy = np.sum(over_spans(sums, (len(left[0]), len(left))), axis=0)
     spread = np.sqrt(sum_xx - sum_x**2 / n) * np.sqrt(sum_yy - sum_y**2 / n)
     return np.where(spread > 0, np.clip((sum_xy - sum_x * sum_y / n) / spread, -1, 1), np.nan)
-
-
-def _centred_blocks(columns: list[np.ndarray], rows: int) -> Iterator[np.ndarray]:
-    # Any value of a column centres it well enough, and leaves a constant column at exactly zero.
-    centres = np.array([[column[np.argmax(column == column)]] for column in columns])
-    for start in range(0, len(columns[0]), rows):
-        yield np.array([column[start : start + rows] for column in columns]) - centres
