@@ -38,7 +38,8 @@ def _fonts(characters: frozenset[str], code: bool, chinese: bool) -> list[tuple[
     wanted = list(_text_fonts(characters))
     if chinese and (faces := fonts.chinese_faces()):
         # The body font leaves these to whichever font the element's language names next.
-        wanted = [(*font, own - _WIDE_IN_CHINESE) for *font, own in wanted]  # type: ignore[misc]
+        for *_, own in wanted:
+            own -= _WIDE_IN_CHINESE
         wanted.append(("wide marks", False, False, faces[0], _WIDE_IN_CHINESE))
         wanted.append(("marks", False, False, fonts.shipped_face(), _WIDE_IN_CHINESE))
     if code:

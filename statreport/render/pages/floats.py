@@ -9,17 +9,24 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from weasyprint.css.properties import Dimension
 from weasyprint.layout import block
 
-_PX_PER_PT = 4 / 3
+from statreport.render.pages.blocks import (
+    CAPTION_ROOM,
+    has_class,
+    heads_a_float,
+    is_fixed,
+    is_heading,
+    is_turned,
+    kind_of,
+    least_height,
+    shrink,
+    tables_in,
+)
+
 # Shares of the page's height.
 _LONG_TABLE = 0.62
 _LARGE_GAP = 0.25
-# A figure may shrink this far to close a gap that no text is left to fill.
-_SMALLEST_FIGURE = 0.75
-_CAPTION_ROOM = 40.0
-_FORCED = {"page", "left", "right", "recto", "verso", "always"}
 
 _place_next = block._in_flow_layout
 
@@ -106,7 +113,7 @@ def _start_page(call: _Call) -> _Page:
         order[call.position :] = call.skip.entries
     else:
         order[call.position] = _Entry(call.position, call.skip)
-    turned = isinstance(call.skip, _Backlog) and _is_turned(blocks[order[call.position].origin])
+    turned = isinstance(call.skip, _Backlog) and is_turned(blocks[order[call.position].origin])
     return _Page(blocks, order, turned)
 
 
@@ -120,12 +127,12 @@ def _fill(page: _Page, call: _Call) -> _Result:
     room = height - call.bottom_space - call.y
     # Page numbers in the text make WeasyPrint lay out some pages again and keep the others.
     floating = not call.context.target_collector.counter_lookup_items
-    after_heading = bool(call.placed) and _is_heading(call.placed[-1])
+    after_heading = bool(call.placed) and is_heading(call.placed[-1])
     for source in range(position, len(page.order)) if floating else ():
         candidate, origin = page.block(source), page.order[source].origin
         if after_heading and origin < page.order[position - 1].origin:
             continue
-        if _is_fixed(candidate) or (source > position and _heads_a_float(page.blocks, origin)):
+        if is_fixed(candidate) or (source > position and heads_a_float(page.blocks, origin)):
             break
         if (
             source > position
@@ -133,20 +140,20 @@ def _fill(page: _Page, call: _Call) -> _Result:
             and not _may_overtake(page, position, source, room, height)
         ):
             break
-        if not (kind := _kind(candidate)):
+        if not (kind := kind_of(candidate)):
             return _try(page, call, source)
         if after_heading:
             break
-        long = kind == "table" and _height(candidate) > _LONG_TABLE * height
-        fits = room > (_LARGE_GAP * height if long else _height(candidate))
-        if fits and kind not in page.refused and not _is_turned(candidate):
+        long = kind == "table" and least_height(candidate) > _LONG_TABLE * height
+        fits = room > (_LARGE_GAP * height if long else least_height(candidate))
+        if fits and kind not in page.refused and not is_turned(candidate):
             order, count = list(page.order), len(call.placed)
             result = _try(page, call, source, split=long)
             if len(result.placed) > count:
                 return result
             page.order = order
         page.refused.add(kind)
-    if _is_turned(page.block(position)) and call.placed:
+    if is_turned(page.block(position)) and call.placed:
         return _stop(call)
     squeeze = room > _LARGE_GAP * height
     return _try(page, call, position, split=squeeze, room=room if squeeze else None)
@@ -154,29 +161,21 @@ def _fill(page: _Page, call: _Call) -> _Result:
 
 def _may_overtake(page: _Page, position: int, source: int, room: float, height: float) -> bool:
     """A section starts ahead of the last one's floats only to fill a large gap, and the references never do."""
-    waiting = sum(_height(page.block(n)) + 2 * _CAPTION_ROOM for n in range(position, source))
-    references = source + 1 < len(page.order) and _has_class(page.block(source + 1), "references")
+    waiting = sum(
+        (least_height(page.block(n)) or height / 2) + 2 * CAPTION_ROOM for n in range(position, source)
+    )
+    references = source + 1 < len(page.order) and has_class(page.block(source + 1), "references")
     return room > _LARGE_GAP * height and waiting < height and not references
-
-
-def _heads_a_float(blocks: list[Any], origin: int) -> bool:
-    """Such a heading cannot go ahead, as its table or figure must wait its turn."""
-    led = next((box for box in blocks[origin:] if not _is_heading(box)), None)
-    return _is_heading(blocks[origin]) and (led is None or bool(_kind(led)) or _is_fixed(led))
-
-
-def _is_heading(box: Any) -> bool:
-    return bool(box.style["break_after"] in ("avoid", "avoid-page"))
 
 
 def _try(page: _Page, call: _Call, source: int, split: bool = False, room: float | None = None) -> _Result:
     page.bring(source, call.position)
     child = page.block(call.position)
     child.position_x, child.position_y = call.box.content_box_x(), call.y
-    if _kind(child) == "table":
+    if kind_of(child) == "table":
         child.style["break_inside"] = "auto" if split else "avoid"
-    elif _kind(child) == "figure":
-        _shrink(child, room)
+    elif kind_of(child) == "figure":
+        shrink(child, room)
     margins = list(call.margins) if call.placed else call.margins
     return _set(call._replace(child=child, skip=page.order[call.position].skip, margins=margins))
 
@@ -191,10 +190,10 @@ def _end_page(page: _Page, result: _Result) -> _Result:
     ((position, skip),) = result.resume_at.items()
     first, *rest = page.order[position:]
     first = first._replace(skip=skip) if skip else first
-    begun = first.skip and _kind(page.blocks[first.origin])
+    begun = first.skip and kind_of(page.blocks[first.origin])
     entries = [first, *rest]
     entries.sort(key=lambda entry: -1 if begun and entry is first else entry.origin)
-    turned = _is_turned(page.blocks[entries[0].origin])
+    turned = is_turned(page.blocks[entries[0].origin])
     in_order = [_Entry(position, entries[0].skip), *map(_Entry, range(position + 1, len(page.order)))]
     if entries == in_order and not (turned or page.turned):
         return result._replace(resume_at={position: entries[0].skip})
@@ -204,57 +203,16 @@ def _end_page(page: _Page, result: _Result) -> _Result:
 
 def _set(call: _Call) -> _Result:
     """WeasyPrint's own placing, with a table's "continued" line kept for its later pages."""
-    if call.child.element_tag != "figure" or _kind(call.child) != "table":
+    if call.child.element_tag != "figure" or kind_of(call.child) != "table":
         return _Result(*_place_next(*call))
-    for table in _tables(call.child):
+    for table in tables_in(call.child):
         for head in (group for group in table.children[:1] if group.is_header):
             head.all_rows = getattr(head, "all_rows", head.children)
             rows = head.all_rows
-            head.children = rows if call.skip else [row for row in rows if not _has_class(row, "continued")]
+            head.children = rows if call.skip else [row for row in rows if not has_class(row, "continued")]
     result = _Result(*_place_next(*call))
-    for table in _tables(result.placed[-1]) if result.stop and result.placed else ():
+    for table in tables_in(result.placed[-1]) if result.stop and result.placed else ():
         # Rows that were taken back, to stay with what follows, leave the table as high as it was.
         last = table.children[-1].children[-1:]
         table.height = last[0].position_y + last[0].height - table.content_box_y() if last else table.height
     return result
-
-
-def _tables(figure: Any) -> list[Any]:
-    children = getattr(figure, "children", ())
-    return [table for box in children if box.is_table_wrapper for table in box.children[-1:]]
-
-
-def _shrink(figure: Any, room: float | None) -> None:
-    for picture in (child for child in figure.children if child.element_tag == "img"):
-        picture.tallest = getattr(picture, "tallest", picture.style["max_height"])
-        picture.style["max_height"] = picture.tallest
-        words = sum(len("".join(element.itertext())) for element in figure.element.iter("p"))
-        height = (room or 0) - _CAPTION_ROOM - 17 * (len(list(figure.element.iter("p"))) + words / 100)
-        if _SMALLEST_FIGURE * _height(figure) <= height < _height(figure):
-            picture.style["max_height"] = Dimension(height, "px")
-
-
-def _is_fixed(box: Any) -> bool:
-    """Nothing moves past a block that the study's CSS breaks the page at, or takes out of the flow."""
-    breaks = {box.style["break_before"], box.style["break_after"]}
-    return bool(breaks & _FORCED or box.style["page"] or not box.is_in_normal_flow())
-
-
-def _kind(box: Any) -> str:
-    if box.element_tag != "figure":
-        return ""
-    return "table" if _has_class(box, "table") else "figure"
-
-
-def _is_turned(box: Any) -> bool:
-    return box.element_tag == "figure" and _has_class(box, "turned")
-
-
-def _has_class(box: Any, name: str) -> bool:
-    return name in box.element.get("class", "").split()
-
-
-def _height(figure: Any) -> float:
-    """Without its caption, so one that is taller than the room left need not be tried."""
-    height = figure.element.get("data-height", "")
-    return int(height) * _PX_PER_PT if height.isdecimal() else 0.0
