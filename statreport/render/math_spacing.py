@@ -9,7 +9,7 @@ BINARY = frozenset("+−±∓×⋅∗")
 _OPENING = frozenset("([{⟨⌊⌈")
 _UNSPACED = _OPENING | frozenset(")]}⟩⌋⌉|‖/⊤⊺!↑↓")
 _LARGE = frozenset("∑∏∐∫∬∭∮⋃⋂⨁⨂⋁⋀")
-_TAKE_LIMITS = {"min", "max", "lim", "sup", "inf", "arg\u2009min", "arg\u2009max"}
+_TAKE_LIMITS = {"min", "max", "lim", "sup", "inf", "arg\u2005min", "arg\u2005max"}
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _THIN = "0.167em"
 # latex2mathml gives the keyboard's characters, where the font has an accent for one letter and a wide one.
@@ -59,7 +59,8 @@ def _space_row(row: Element) -> None:
             base.tag = "mo"
             base.attrib |= {"lspace": "0.278em", "rspace": "0.278em", "stretchy": "false"}
         elif _is_name(base) or base.text in _LARGE:
-            base.tag = "mo"
+            # The maths font's thin space is too thin to part two words.
+            base.tag, base.text = "mo", (base.text or "").replace("\u2009", "\u2005")
             base.attrib |= {"lspace": "0", "rspace": "0"}
             after = _sign(children[index + 1]) if index + 1 < len(children) else "="
             if operand_before and not _is_name(_base(children[index - 1])):

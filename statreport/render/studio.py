@@ -29,11 +29,12 @@ class Studio:
         self._drawn: dict[tuple[str, str, str], Future[Any]] = {}
         weakref.finalize(self, _close, self._workers)
         formats = set(formats)
-        if formats:
-            self._worker("charts").call(f"{_CHARTS}:warm_up")
         if "pdf" in formats:
-            self.press("warm_up")
-            self._worker("charts").call(f"{_FORMS}:warm_up")
+            pages, charts = self.press("warm_up"), self._worker("charts")
+            # One after the other, so that on two cores the main process keeps one to itself.
+            pages.add_done_callback(lambda _: charts.call(f"{_FORMS}:warm_up"))
+        elif formats:
+            self._worker("charts").call(f"{_CHARTS}:warm_up")
 
     def request(self, chart: Chart, format: str, language: str) -> Future[Any]:
         """The bytes of the chart as "pdf", "svg" or "png", or its "form" for a page of the paper.

@@ -15,7 +15,7 @@ def signs(latex, measure=100):
     ("latex", "printed"),
     [
         (r"1 + x - 2", "1+x−2"),
-        (r"\operatorname*{arg\,min}_b", "arg\u2009minb"),
+        (r"\operatorname*{arg\,min}_b", "arg\u2005minb"),
         (r"\mathop{\mathrm{tr}} A", "trA"),
         (r"\text{a<b\&5\%误差}", "a<b&5%误差"),
         (r"y \sim x", "y∼x"),

@@ -33,6 +33,7 @@ WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # In ems. A longer formula in running text is set in pieces, between which the line may break.
 _INLINE_PIECE = 9.0
 _NUMBER_ROOM = 7.0
+_BASELINE = 0.9
 _CAPTION_SIZE, _NOTE_SIZE = 9.5, 8.3
 # The share of a page's height that a picture may take, leaving room for its captions.
 _TALLEST_PICTURE = 0.82
@@ -136,7 +137,7 @@ class Writer(ABC):
             case d.Styled(style, content):
                 return f"<{_TAGS[style]}>{self.inlines(content)}</{_TAGS[style]}>"
             case d.Math(latex):
-                return "".join(self._lines(latex, False, _INLINE_PIECE))
+                return "".join(self._formulas(latex, _typeset(latex, False, _INLINE_PIECE)))
             case d.Link(target, content):
                 if target.startswith("#"):
                     return f'<a href="#{anchor(target[1:])}">{self.inlines(content)}</a>'
@@ -148,16 +149,16 @@ class Writer(ABC):
             case d.LineBreak():
                 return "<br/>"
 
-    def _lines(self, latex: str, display: bool, measure: float) -> list[str]:
-        from statreport.render.equations import typeset
-
-        lines = typeset(latex, display, measure)
+    def _formulas(self, latex: str, lines: Sequence[Formula]) -> list[str]:
         return [self.formula(line, "" if index else latex) for index, line in enumerate(lines)]
 
     def _equation(self, equation: d.Equation) -> str:
-        lines = self._lines(equation.latex, True, self._measure - _NUMBER_ROOM)
-        number = f'<span class="number">({escape(equation.number)})</span>' if equation.number else ""
-        return f'<div class="equation"{_id(equation.key)}><div>{"<br/>".join(lines)}</div>{number}</div>'
+        lines = _typeset(equation.latex, True, self._measure - _NUMBER_ROOM)
+        # The number stands on a single line's baseline, and halfway down several lines.
+        drop = (lines[0].height - lines[0].depth) / 2 if len(lines) == 1 else 0.25
+        number = f'<span class="number" style="margin-top:{drop - _BASELINE:.2f}em">({escape(equation.number)})</span>'
+        formulas = "<br/>".join(self._formulas(equation.latex, lines))
+        return f'<div class="equation"{_id(equation.key)}><div>{formulas}</div>{number * bool(equation.number)}</div>'
 
     def _source(self, source: d.Source) -> str:
         number = f'<span class="number">[{escape(source.number)}]</span>'
@@ -211,6 +212,12 @@ class Writer(ABC):
             "short_notes": all(extent(note).width * _NOTE_SIZE < self.frame.width for note in figure.notes),
         }
         return self.templates.fill("figure.html", context)
+
+
+def _typeset(latex: str, display: bool, measure: float) -> Sequence[Formula]:
+    from statreport.render.equations import typeset
+
+    return typeset(latex, display, measure)
 
 
 def _id(key: str) -> str:

@@ -66,3 +66,7 @@ def draw_form(chart: Chart, language: str) -> Form:
 
 def warm_up() -> None:
     import pypdf  # noqa: F401
+
+    from statreport.render.charts import draw
+
+    draw.warm_up()
