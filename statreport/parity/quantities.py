@@ -98,9 +98,9 @@ def _model(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
         keys = _LM_STATISTICS if model.plan.method == "lm" else _STATISTICS
         statistics = {key: entry["statistics"][key] for key in keys if key in entry["statistics"]}
         scales = dict.fromkeys(("r_squared", "adj_r_squared", "statistic"), NOISE)
-        if not model.converged and (theta := statistics.get("theta")):
-            # Without overdispersion theta has no finite estimate, and only 1 + mean / theta is determined.
-            scales["theta"] = theta**2 / float(model.train.observed.mean())
+        if model.reduces_to_poisson:
+            # Theta has no finite estimate, and only 1 + mean / theta is determined.
+            scales["theta"] = statistics["theta"] ** 2 / float(model.train.observed.mean())
         yield Quantity("statistics", statistics, scales)
         yield from _extras(model, entry, floors)
     if model.penalty:

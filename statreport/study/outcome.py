@@ -151,6 +151,13 @@ class FittedModel:
     def response(self) -> str:
         return str(self.fit.design.response.label)
 
+    @property
+    def reduces_to_poisson(self) -> bool:
+        """Without overdispersion theta runs off to infinity, and adds under 0.1% to a count's variance."""
+        return "theta" in self.statistics and bool(
+            self.statistics["theta"] > 1000 * self.train.observed.mean()
+        )
+
 
 @dataclass(frozen=True)
 class Skipped:

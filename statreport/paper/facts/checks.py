@@ -14,7 +14,7 @@ from statreport.paper.facts.contest import CLEAR_AIC_MARGIN, Contest
 from statreport.paper.facts.diagnostics import Inflation, InfluentialRow, Residuals, inflation, residuals
 from statreport.paper.facts.models import cluster_of
 from statreport.paper.facts.named import Named, largest_first
-from statreport.paper.facts.significance import effects, reduces_to_poisson, settled, significance_level
+from statreport.paper.facts.significance import effects, settled, significance_level
 from statreport.paper.tables.cells import information
 
 if TYPE_CHECKING:
@@ -194,4 +194,4 @@ def _unselected(study: Study) -> tuple[str, ...]:
 def _negative_binomial(model: FittedModel, refit: FittedModel) -> NegativeBinomial:
     theta = refit.statistics["theta"]
     before, after = (information(m.statistics["aic"]) for m in (model, refit))
-    return NegativeBinomial(model.name, theta, reduces_to_poisson(refit), before, after)
+    return NegativeBinomial(model.name, theta, refit.reduces_to_poisson, before, after)

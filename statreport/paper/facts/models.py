@@ -11,7 +11,7 @@ import numpy as np
 from statreport.paper.document import Number
 from statreport.paper.facts.components import ComponentFacts, component_facts
 from statreport.paper.facts.named import largest_first
-from statreport.paper.facts.significance import Tests, coefficient_tests, reduces_to_poisson, settled
+from statreport.paper.facts.significance import Tests, coefficient_tests, settled
 from statreport.paper.naming import INTERCEPT, model_kind
 from statreport.paper.tables.cells import information
 from statreport.study.results import plain
@@ -188,7 +188,7 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         aliased=model.aliased,
         separated=model.separated,
         converged=settled(model),
-        reduces_to_poisson=reduces_to_poisson(model),
+        reduces_to_poisson=model.reduces_to_poisson,
         fractional=any("non-integer" in text for text in model.fit.warnings),
         warnings=tuple(
             dict.fromkeys(

@@ -26,8 +26,6 @@ _SCALES: dict[str, Literal["difference", "ratio", "odds"]] = {
 _FALLING_LINKS = ("inverse", "1/mu^2")
 _KNOWN_DISPERSION = ("binomial", "poisson", "negative.binomial")
 _NOTABLE_CORRELATION = 0.2
-_POISSON_THETA = 1000
-"""Beyond this many times the mean, theta adds under 0.1% to a count's variance."""
 
 
 @dataclass(frozen=True)
@@ -72,16 +70,9 @@ def significance_level(config: Config) -> float:
     return min(config.star_cutoffs, key=lambda cutoff: abs(np.log(cutoff / 0.05)), default=0.05)
 
 
-def reduces_to_poisson(model: FittedModel) -> bool:
-    """Counts that are not overdispersed send a negative binomial's theta off to infinity."""
-    return "theta" in model.statistics and bool(
-        model.statistics["theta"] > _POISSON_THETA * model.train.observed.mean()
-    )
-
-
 def settled(model: FittedModel) -> bool:
     """The coefficients converged, as they do even where theta cannot."""
-    return model.converged or reduces_to_poisson(model)
+    return model.converged or model.reduces_to_poisson
 
 
 def statistic_letter(model: FittedModel) -> Literal["t", "z"]:

@@ -11,7 +11,7 @@ import pandas as pd
 from statreport.paper.document import Inlines, Number, Row, Table
 from statreport.paper.facts.contest import best_by, likelihood_of, numbered
 from statreport.paper.facts.models import standardised
-from statreport.paper.facts.significance import reduces_to_poisson, settled
+from statreport.paper.facts.significance import settled
 from statreport.paper.naming import INTERCEPT
 from statreport.paper.tables.cells import alike, cell, count, text
 from statreport.paper.tables.estimates import Estimates, all_terms, estimates_table, shown_statistics
@@ -43,7 +43,7 @@ def estimates(maker: Maker, model: FittedModel) -> Estimates:
             statistics |= {f"test_{name}": value for name, value in model.test.scores.items()}
     else:
         statistics |= shown_statistics(model.statistics, design.intercept)
-    if reduces_to_poisson(model):
+    if model.reduces_to_poisson:
         del statistics["theta"]
     return Estimates(
         label=maker.naming.model(model.name),
@@ -95,7 +95,7 @@ def unsound_notes(maker: Maker, models: Sequence[FittedModel]) -> Iterator[Inlin
     for name, affected in (
         ("separated", [model for model in models if model.separated]),
         ("not_converged", [model for model in models if not settled(model)]),
-        ("poisson", [model for model in models if reduces_to_poisson(model)]),
+        ("poisson", [model for model in models if model.reduces_to_poisson]),
     ):
         if affected:
             yield maker.note(name, models=[maker.naming.model(model.name) for model in affected])
