@@ -1,6 +1,6 @@
 """Which of a study's numbers are compared with R's, and what counts as a difference in each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -109,14 +109,30 @@ def _model(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
             yield Quantity(key, entry[key])
         yield Quantity("cvsd", entry["cvsd"], float(np.nanmax(model.fit.cvm)) * NOISE**2)
     if model.components:
-        yield Quantity("ncomp", entry["ncomp"])
-        yield Quantity("by_ncomp", entry["by_ncomp"], {"y_explained": NOISE}, named=True)
-        yield Quantity("rmsep", entry["rmsep"])
-        largest = float(model.fit.loadings.abs().max(axis=None))
-        yield Quantity("loadings", entry["loadings"], largest * NOISE, unsigned=True)
+        yield from _components(model, entry)
     for rows in ("train", "test"):
         if rows in entry:
             yield Quantity(rows, entry[rows], {"r2": NOISE, "log_loss": _loss_floor(getattr(model, rows))})
+
+
+def _components(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
+    # Once PLS has explained all that it can of the response, rounding error alone points its next component.
+    gains = np.diff(model.fit.y_explained / 100, prepend=0)
+    aimless = {str(k) for k, gain in enumerate(gains, 1) if model.plan.method == "pls" and gain < 1e-12}
+    by_ncomp = {
+        k: _without(row, {"x_explained"} if k in aimless else ()) for k, row in entry["by_ncomp"].items()
+    }
+    loadings = {term: _without(row, aimless) for term, row in entry["loadings"].items()}
+    yield Quantity("ncomp", entry["ncomp"])
+    yield Quantity("by_ncomp", by_ncomp, {"y_explained": NOISE}, named=True)
+    yield Quantity("rmsep", entry["rmsep"])
+    yield Quantity(
+        "loadings", loadings, float(model.fit.loadings.abs().max(axis=None)) * NOISE, unsigned=True
+    )
+
+
+def _without(row: dict[str, float], keys: Container[str]) -> dict[str, float]:
+    return {key: value for key, value in row.items() if key not in keys}
 
 
 def _loss_floor(scored: Scored | None) -> float:
