@@ -87,7 +87,7 @@ class Typist:
         elif kind == "date":
             return self.settle(as_text(values), name, kind)
         elif kind != "text":
-            values = self._numbers(values.astype(float))
+            values = self._numbers(values if values.dtype == np.float64 else values.astype(float))
         codes = self.cells.codes.get(name)
         if kind == "text" and values.dtype.kind in "if" and not codes:
             return values

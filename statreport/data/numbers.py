@@ -18,7 +18,14 @@ _OTHER = {".": ",", ",": "."}
 _SIGN = r"[-+]?"
 _UNIT = r"[$€£¥₹%]"
 _EITHER_WAY = rf"^{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}$"
-_WITH_WORD = r"^[<>~≤≥(]? ?[-+]?[.,]?\d[\d.,]* ?[^\d]{0,8}$"
+_DIGITS = r"[.,]?\d[\d.,]*"
+_SIGNED = rf"^[-+('$€£¥₹ ]*{_DIGITS}[-)$€£¥₹% ]*$"
+_WITH_WORD = (
+    rf"^(?:[A-Z]{{1,2}}\$|[A-Z]{{3}} |Rs\.?|kr\.?|ca?\.)?[-+('$€£¥₹<>=~≈≤≥ ]*{_DIGITS}"
+    rf"(?: ?(?:±|\+/-) ?{_DIGITS})?(?: ?\D{{0,8}}| [^\d ]{{1,16}}[23]?)$"
+)
+_IN_ACCOUNTS = rf"^({_UNIT}?) ?(?:\((.*\d.*)\)|(.*\d.*)-)$"
+"""A negative as accountants write it: (1.2) or 1.2-."""
 
 
 def _pattern(mark: str) -> str:
@@ -42,8 +49,17 @@ def shown_marks(columns: Iterable[pa.ChunkedArray]) -> frozenset[str]:
     """The decimal marks that some number can only be read with, as 0.5 or 1.234,5 can."""
     heads = [chunk for column in columns for chunk in column[:1000].chunks]
     text = pc.utf8_trim_whitespace(pa.chunked_array(heads, pa.string()))
-    point, comma = matches(text, _NUMBER["."]), matches(text, _NUMBER[","])
-    return frozenset(mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any())
+    return frozenset(mark for mark in _OTHER if _shows(text, mark))
+
+
+def _shows(text: pa.ChunkedArray, mark: str) -> bool:
+    # The full patterns are slow, so they meet only the cells that could tell, and a few of those first.
+    other = _OTHER[mark]
+    telling = text.filter(matches(text, rf"[{mark}]|[{other}].*[{other}]"))
+    return any(
+        (matches(part, _NUMBER[mark]) & ~matches(part, _NUMBER[other])).any()
+        for part in (telling[:100], telling)
+    )
 
 
 def plain_numbers(text: pa.ChunkedArray, mark: str = ".") -> np.ndarray | None:
@@ -73,20 +89,13 @@ def read_numbers(
         return values, "decimal comma" if comma else None
     if not required and not matches(pa.chunked_array([pc.unique(typed)]), r"\pN").any():
         return None
-    text, unit = _undecorated(typed)
+    text, unit = _undecorated(typed, required)
     filled = present(text)
     fits = {option: matches(text, _NUMBER[option]) for option in _OTHER}
     numeric = fits["."] | fits[","]
     if (strays := filled & ~numeric).any():
-        if required or _mostly(text, numeric, filled):
-            raise _stray(typed, name, strays)
-        if _mostly_measurements(text, filled):
-            position, cell = first(typed, strays)
-            raise CellError(
-                position,
-                f"found {cell}, a number with text attached. Keep only the numbers in this column, "
-                f"or {type_advice(name, 'factor')}",
-            )
+        if required or _are_amounts(text, numeric, filled):
+            raise _stray(typed, name, strays, matches(text, _WITH_WORD))
         return None
     mark = mark or _column_mark(typed, text, fits, usual)
     if (misfits := filled & ~fits[mark]).any():
@@ -103,44 +112,56 @@ def read_numbers(
     return values, None if bare.equals(text) else "thousands separators"
 
 
-def _undecorated(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, str | None]:
+def _undecorated(text: pa.ChunkedArray, required: bool) -> tuple[pa.ChunkedArray, str | None]:
     """Plain digits and minus signs, without a currency or per cent sign that the whole column shares."""
     if not pc.all(pc.string_is_ascii(text)).as_py():
         # NFKC would also turn 10² into 102.
-        plain = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
+        plain = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "−|^–", "-")
         text = pc.if_else(pc.match_substring_regex(text, r"\p{No}"), text, plain)
     top = text.drop_null()[:1].to_pylist()
-    unit = _DECORATION.search(top[0]) if top else None
-    if unit and pc.all(pc.match_substring(text, unit[0])).as_py():
-        sign = re.escape(unit[0])
+    found = _DECORATION.search(top[0]) if top else None
+    unit = found[0] if found and pc.all(pc.match_substring(text, found[0])).as_py() else None
+    # Outside accounts, brackets may as well mark an estimate or a standard error.
+    if required or unit not in (None, "%"):
+        text = pc.replace_substring_regex(text, _IN_ACCOUNTS, r"-\1\2\3")
+    if unit:
+        sign = re.escape(unit)
         text = pc.replace_substring_regex(text, rf"^([-+]?){sign} ?| ?{sign}$", r"\1")
-        return text, unit[0]
-    return text, None
+    return text, unit
 
 
-def _mostly(text: pa.ChunkedArray, numeric: np.ndarray, filled: np.ndarray) -> bool:
+def _are_amounts(text: pa.ChunkedArray, numeric: np.ndarray, filled: np.ndarray) -> bool:
+    """Whether a column that is not all numbers was meant as numbers, and not as categories."""
     if numeric.sum() * 2 > filled.sum():
         return True
     # Values under a detection limit can fill most rows, and still be one word among many numbers.
-    numbers = pc.count_distinct(text.filter(numeric)).as_py()
-    return bool(numbers > FEW and numbers * 2 > pc.count_distinct(text).as_py())
+    different = pc.count_distinct(text).as_py()
+    numbers = pc.count_distinct(text.filter(numeric | matches(text, _SIGNED))).as_py()
+    if numbers >= 3 and numbers * 2 >= different:
+        return True
+    # Categories such as "5 mg" and "10 mg" are few and recur. Measurements are many, or seldom do.
+    worded = text.filter(numeric | matches(text, _WITH_WORD))
+    amounts = pc.count_distinct(pc.replace_substring_regex(worded, r"\D", "")).as_py()
+    return bool(amounts * 2 >= different and (amounts > FEW or amounts > max(3, len(worded) / 2)))
 
 
-def _mostly_measurements(text: pa.ChunkedArray, filled: np.ndarray) -> bool:
-    with_word = matches(text, _WITH_WORD) | matches(text, rf"^-?{_UNIT} ?\d[\d.,]*$")
-    if with_word.sum() < 0.9 * filled.sum():
-        return False
-    amounts = pc.replace_substring_regex(text.filter(with_word), r"\D", "")
-    return bool(pc.count_distinct(amounts).as_py() > FEW)
-
-
-def _stray(text: pa.ChunkedArray, name: str, strays: np.ndarray) -> CellError:
-    position, cell = first(text, strays)
-    others = f", and text in {strays.sum() - 1:,} more of its rows" if strays.sum() > 1 else ""
+def _stray(text: pa.ChunkedArray, name: str, strays: np.ndarray, worded: np.ndarray) -> CellError:
+    # Where every amount has a sign or a unit, a plain word is the likelier slip.
+    words = strays & ~worded
+    position, cell = first(text, words if words.any() else strays)
+    categories = f"or if the column holds categories, {type_advice(name, 'factor')}"
+    if words.any():
+        others = f", and text in {words.sum() - 1:,} more of its rows" if words.sum() > 1 else ""
+        problem = f"found {cell} in a column of numbers{others}. Correct the cell; "
+        return CellError(
+            position, f"{problem}or if it means a missing value, set na = [{cell}] under [data]; {categories}"
+        )
+    negatives = matches(text, _IN_ACCOUNTS)[strays].all()
     return CellError(
         position,
-        f"found {cell} in a column of numbers{others}. Correct the cell; or if it means a missing value, "
-        f"set na = [{cell}] under [data]; or if the column holds categories, {type_advice(name, 'factor')}",
+        f"found {cell}, a number with text attached. Keep only the numbers in this column; "
+        + (f"or if it means a negative number, {type_advice(name, 'number')}; " if negatives else "")
+        + categories,
     )
 
 

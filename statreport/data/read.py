@@ -147,9 +147,11 @@ def _table(
             except CellError as fault:
                 faults[name] = fault
                 settled[name] = typist.settle(_shown(cells.columns[j]), name, "factor")
-    frame = pd.DataFrame(settled, index=pd.RangeIndex(rows), copy=False)
+    # Bare arrays, since aligning thousands of Series takes longer than parsing them.
+    arrays = {name: values.array for name, values in settled.items()}
+    frame = pd.DataFrame(arrays, index=pd.RangeIndex(rows), copy=False)
     if not cells.stored:
-        check_totals(cells, texts, frame, [name for name, kind in kinds.items() if name and kind != "text"])
+        check_totals(cells, texts, settled, [name for name, kind in kinds.items() if name and kind != "text"])
     messages = {
         name: f"{cells.place(fault.position)}, column {quoted(name)}: {fault}"
         for name, fault in faults.items()

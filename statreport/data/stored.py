@@ -45,14 +45,12 @@ def _read_labelled(path: Path, options: ReadOptions, reader: str, program: str) 
 
 def read_r(path: Path, options: ReadOptions) -> Cells:
     rdata = _optional("rdata", "rdata", "R")
-    labels: dict[str, str] = {}
-    codes: dict[str, dict[float | str, str]] = {}
     with _reading("R"):
         parsed = rdata.parser.parse_file(path, extension=path.suffix.lower())
         constructors = {**rdata.conversion.DEFAULT_CLASS_MAP, **_R_CLASSES}
         converter = rdata.conversion.SimpleConverter(constructors, default_encoding=options.encoding)
         content = converter.convert(parsed)
-    how = "R data"
+    how, stored = "R data", parsed.object
     if isinstance(content, dict):
         frames = [str(name) for name, value in content.items() if isinstance(value, pd.DataFrame)]
         name = options.object or (frames[0] if len(frames) == 1 else "")
@@ -63,14 +61,26 @@ def read_r(path: Path, options: ReadOptions) -> Cells:
                 f"Choose one under [data], as in object = {quoted(frames[0])}{did_you_mean(name, frames)}"
             )
         content, how = content.get(name), f"R data frame {quoted(name)}"
+        stored = _r_pairs(stored, converter).get(name)
     if not isinstance(content, pd.DataFrame):
         raise InputError("the file holds no data frame. In R, save one with saveRDS(as.data.frame(x), file)")
-    for name, about in content.attrs.items():
-        if "label" in about:
-            labels[name] = about["label"]
-        if "codes" in about:
-            codes[name] = about["codes"]
+    codes = {name: about["codes"] for name, about in content.attrs.items() if "codes" in about}
+    # The converter drops the attributes of a plain vector or a factor, so labels come from the parsed file.
+    labels = {}
+    columns = stored.value if stored and len(stored.value) == len(content.attrs) else ()
+    for name, column in zip(content.attrs, columns, strict=False):
+        label = _r_pairs(column.attributes, converter).get("label")
+        if label is not None and label.info.type.name == "STR" and label.value:
+            labels[name] = str(converter.convert(label)[0])
     return _cells(content, how, labels, codes)
+
+
+def _r_pairs(node: Any, converter: Any) -> dict[str, Any]:
+    """A parsed pairlist, such as an object's attributes, by name."""
+    pairs = {}
+    while node is not None and node.info.type.name == "LIST":
+        pairs[str(converter.convert(node.tag))], node = node.value
+    return pairs
 
 
 def _r_frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.DataFrame:
@@ -105,8 +115,6 @@ def _r_column(values: Any, rows: int) -> Any:
 
 def _r_labelled(values: Any, attributes: Mapping[str, Any]) -> pd.Series:
     column = pd.Series(_r_column(values, len(values)))
-    if "label" in attributes:
-        column.attrs["label"] = str(attributes["label"][0])
     if (labels := attributes.get("labels")) is not None:
         column.attrs["codes"] = dict(
             zip(labels.values.tolist(), labels[labels.dims[0]].values.tolist(), strict=True)

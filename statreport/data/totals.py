@@ -16,11 +16,14 @@ _LABEL = rf"(?i)^\s*({_TOTAL}|all|overall)([\s:：(]|$)"
 
 
 def check_totals(
-    cells: Cells, texts: Mapping[str, pa.ChunkedArray], frame: pd.DataFrame, typed: Collection[str]
+    cells: Cells,
+    texts: Mapping[str, pa.ChunkedArray],
+    columns: Mapping[str, pd.Series],
+    typed: Collection[str],
 ) -> None:
     """`texts` are all the file's columns of text, used or not. Those in `typed` the user has vouched for."""
-    rows = len(frame)
-    numbers = {str(name): values.to_numpy() for name, values in frame.items() if values.dtype.kind in "if"}
+    rows = len(cells.columns[0])
+    numbers = {name: values.to_numpy() for name, values in columns.items() if values.dtype.kind in "if"}
     if rows < 3:
         return
 

@@ -138,3 +138,63 @@ def test_the_frame_can_be_edited(saved, rows):
     frame = read_data(saved("x,y\n" + "1.5,2\n" * rows))
     frame.loc[0, "x"] = 7.5
     assert frame.x.tolist()[:2] == [7.5, 1.5]
+
+
+def column_of(saved, cells, **options):
+    text = "x,y\n" + "".join(f'"{cell}",{i % 7}\n' for i, cell in enumerate(cells))
+    return read_data(saved(text), **options).x
+
+
+@pytest.mark.parametrize("rows", [12, 900])
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["({})", "({})", "{}"],
+        ["{}-", "{}-", "{}"],
+        ["${}", "${}", "{}"],
+        ["${}", "${}", "refused"],
+        ["{}%", "{}%", "{}%", "none"],
+        ["USD {}"],
+        ["R$ {}"],
+        ["{}元"],
+        ["{} kilograms/m2"],
+        ["{} ± 0.2"],
+        ["'{}"],
+        ["<0.5", "<0.5", "<0.5", "{}"],
+        ["3+", "3+", "{}"],
+        ["nd", "lost", "see note", "{}", "{}"],
+    ],
+    ids=str,
+)
+def test_amounts_never_become_a_factor_unasked(saved, spellings, rows):
+    cells = [spellings[i % len(spellings)].format(i + 0.5) for i in range(rows)]
+    with pytest.raises(InputError, match=r'line \d+, column "x".*type = "factor"'):
+        column_of(saved, cells)
+    assert column_of(saved, cells, types={"x": "factor"}).nunique() == len(set(cells))
+
+
+@pytest.mark.parametrize("repeats", [3, 200])
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["18-24", "25-34", "35-44", "65+"],
+        ["0.5 mg", "1 mg", "2.5 mg", "placebo"],
+        ["1st", "2nd", "3rd", "Crew"],
+    ],
+)
+def test_categories_with_digits_are_a_factor(saved, levels, repeats):
+    assert list(column_of(saved, levels * repeats).cat.categories) == levels
+
+
+def test_negatives_as_accountants_write_them(saved):
+    assert column_of(saved, ["$1,200.50", "($3.25)", "$(4.50)", "$5.75-"]).tolist() == [
+        1200.5,
+        -3.25,
+        -4.5,
+        -5.75,
+    ]
+    assert column_of(saved, ["1.5", "–2.5", "3.5"]).tolist() == [1.5, -2.5, 3.5]
+    bare = ["1.5", "(2.5)", "3.5-", "4.5", "6"]
+    with pytest.raises(InputError, match=r'negative number, set type = "number"'):
+        column_of(saved, bare)
+    assert column_of(saved, bare, types={"x": "number"}).tolist() == [1.5, -2.5, -3.5, 4.5, 6]

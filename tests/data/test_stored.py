@@ -29,7 +29,7 @@ def test_each_format_that_r_saves_gives_the_table(name):
     assert frame.isna().sum().tolist() == [1] * 5
 
 
-@pytest.mark.parametrize("name", ["table.dta", "table.sav"])
+@pytest.mark.parametrize("name", ["table.dta", "table.sav", "haven.rds", "labelled.rds", "labelled.RData"])
 def test_variable_labels_are_kept(name):
     assert read_table(SAVED / name, ReadOptions()).labels == {"y": "Yield in tonnes"}
 
