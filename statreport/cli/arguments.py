@@ -35,6 +35,15 @@ def make_parser() -> ArgumentParser:
     source.add_argument("--data", metavar="FILE", help="CSV, Excel, Parquet, R, Stata or SPSS")
     source.add_argument("--example", metavar="NAME", help="such as abalone")
     init.add_argument("--response", metavar="COLUMN", help="what the models predict")
+    init.add_argument("--drop", action="append", default=[], metavar="COLUMN", help="a column to leave out")
+    init.add_argument(
+        "--type",
+        dest="types",
+        action="append",
+        default=[],
+        metavar="COLUMN=TYPE",
+        help="number, factor or date",
+    )
     _add_read_options(init)
 
     build = command("build", "build a study's paper")

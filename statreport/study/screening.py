@@ -1,6 +1,7 @@
 """Which of a file's columns a first study can use as they stand, and what kind of response it has."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,7 @@ from statreport.errors import InputError
 Kind = Literal["continuous", "count", "binary"]
 
 MAX_LEVELS = 50
+_TOO_MANY_LEVELS = "too many levels for these rows"
 _SAMPLE = 20_000
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(row ?names?|row|index|obs|serial|unnamed: 0)$)|[a-z]I[Dd]$|编号|序号"
@@ -50,12 +52,16 @@ def response_kind(values: pd.Series) -> Kind:
     return "count" if counted else "continuous"
 
 
-def screen_columns(frame: pd.DataFrame, response: str) -> Screened:
+def screen_columns(frame: pd.DataFrame, response: str, drop: Collection[str] = ()) -> Screened:
     """Only rows with a response count, since no model sees the others."""
     if frame[response].hasnans:
         frame = frame[frame[response].notna()]
     outcome = frame[response]
-    reasons = {str(name): _unfit(values, outcome) for name, values in frame.items() if name != response}
+    reasons = {
+        str(name): "as asked" if name in drop else _unfit(values, outcome)
+        for name, values in frame.items()
+        if name != response
+    }
     left_out = {name: reason for name, reason in reasons.items() if reason}
     kept = [name for name in reasons if name not in left_out]
     # Gaps in different rows add up, and a row with any gap is lost to every model.
@@ -71,6 +77,13 @@ def screen_columns(frame: pd.DataFrame, response: str) -> Screened:
         for name in kept:
             if name not in left_out and complete[name].nunique() < 2:
                 left_out[name] = "constant in the complete rows"
+            elif name not in left_out and _has_too_many_levels(complete[name]):
+                left_out[name] = _TOO_MANY_LEVELS
+    # A lone predictor stays, since the paper can at least report the separation.
+    if len(rest := [name for name in kept if name not in left_out]) > 1 and outcome.nunique() == 2:
+        cuts = [name for name in rest if _is_cut(frame[name], outcome)]
+        if len(cuts) == 1:
+            left_out[cuts[0]] = "the response is this column cut in two"
     return Screened([name for name in kept if name not in left_out], left_out)
 
 
@@ -106,11 +119,25 @@ def _unfit(values: pd.Series, outcome: pd.Series) -> str | None:
     if is_identifier(values):
         is_prose = is_factor and values.cat.categories[:100].str.count(" ").to_numpy().mean() > 2
         return "free text" if is_prose else "an identifier"
-    if is_factor and (levels := values.nunique()) > min(MAX_LEVELS, max(4, len(values) / 4)):
-        return f"too many levels ({levels:,}) for these rows"
+    if _has_too_many_levels(values):
+        return _TOO_MANY_LEVELS
     if values.dtype.kind == "f" and np.isinf(values).any():
         return "holds infinite values"
     return "a copy of the response" if _copies(values, outcome) else None
+
+
+def _has_too_many_levels(values: pd.Series) -> bool:
+    most = min(MAX_LEVELS, max(4, len(values) / 4))
+    return isinstance(values.dtype, pd.CategoricalDtype) and values.nunique() > most
+
+
+def _is_cut(values: pd.Series, outcome: pd.Series) -> bool:
+    """Whether a threshold on a number gives the binary response, in too many rows for chance."""
+    if values.dtype.kind not in "if":
+        return False
+    x, first = values.to_numpy(float), (outcome == outcome.iloc[0]).to_numpy(bool)
+    one, other = x[first & ~np.isnan(x)], x[~first & ~np.isnan(x)]
+    return min(len(one), len(other)) >= 15 and bool(one.max() < other.min() or other.max() < one.min())
 
 
 def _copies(values: pd.Series, outcome: pd.Series) -> bool:

@@ -4,9 +4,10 @@ import json
 import math
 import os
 import re
+import shlex
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from importlib.resources import as_file, files
 from pathlib import Path
 
@@ -20,16 +21,15 @@ from statreport.errors import InputError, did_you_mean
 from statreport.formula.deparse import deparse_name
 from statreport.rbase.random import RandomState
 from statreport.study.load import CONFIG_NAME
-from statreport.study.screening import Kind, is_identifier, response_kind, screen_columns
+from statreport.study.screening import is_identifier, response_kind, screen_columns
+from statreport.study.suitable import Keys, Shape, suitable_models
 from statreport.study.validate import dotted
 
 _TRAIN_SHARE = 0.75
 _SEED = 1
 _ROWS_FOR_TEST = 100
-_ROWS_FOR_CV = 10
 _RARE = 5
-
-Keys = dict[str, object]
+_SKEWED = 1.5
 
 
 @dataclass(frozen=True)
@@ -39,26 +39,35 @@ class Started:
 
 
 def start_study(
-    folder: str | os.PathLike[str], data: str | os.PathLike[str], response: str, options: ReadOptions
+    folder: str | os.PathLike[str],
+    data: str | os.PathLike[str],
+    response: str,
+    options: ReadOptions,
+    drop: Sequence[str] = (),
 ) -> Started:
     """Write a config that suits the data, with a copy of the data beside it."""
     folder, data = Path(folder), Path(data).expanduser()
     _refuse_overwrite([folder / CONFIG_NAME])
     table = read_table(data, options, lenient=True)
-    found = find_column(response, table.frame.columns)
-    if found is None:
-        raise InputError(
-            f'no column "{response}" in {data.name}{did_you_mean(response, table.frame.columns)}'
-        )
+
+    def column(name: str) -> str:
+        if (found := find_column(name, table.frame.columns)) is None:
+            raise InputError(f'no column "{name}" in {data.name}{did_you_mean(name, table.frame.columns)}')
+        return found
+
+    response, drop = column(response), [column(name) for name in drop]
+    if response in drop:
+        raise InputError(f"{quoted(response)} is the response, and so cannot be dropped")
+    options = replace(options, types={column(name): kind for name, kind in options.types.items()})
     # A fault matters only in a column that the study would use.
     faults = [
-        fault for name, fault in table.faults.items() if name == found or not _is_label(table.frame[name])
+        fault if name == response else f"{fault}. Or leave the column out, with --drop={shlex.quote(name)}"
+        for name, fault in table.faults.items()
+        if name == response or not (name in drop or _is_label(table.frame[name]))
     ]
     if faults:
-        raise InputError(
-            "\n".join(faults[:10]) + "\nFor init, a key under [data] is an option, such as --na X."
-        )
-    text, notes = _config(table, found, data.name, options)
+        raise InputError("\n".join(faults[:10]))
+    text, notes = _config(table, response, data.name, options, drop)
     copy = folder / data.name
     sources = {} if copy.exists() and copy.samefile(data) else {copy: data}
     return Started(_create({**sources, folder / CONFIG_NAME: text.encode()}), (table.how, *notes))
@@ -88,9 +97,11 @@ def _is_label(values: pd.Series) -> bool:
     return named or (is_identifier(values) and worded > 0.1 and measured < 0.9 and not decimal)
 
 
-def _config(table: Table, response: str, path: str, options: ReadOptions) -> tuple[str, list[str]]:
+def _config(
+    table: Table, response: str, path: str, options: ReadOptions, drop: Sequence[str]
+) -> tuple[str, list[str]]:
     kind = response_kind(table.frame[response])
-    screened = screen_columns(table.frame, response)
+    screened = screen_columns(table.frame, response, drop)
     by_reason: dict[str, list[str]] = {}
     for name, reason in screened.left_out.items():
         by_reason.setdefault(reason, []).append(name)
@@ -106,11 +117,21 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
     counts = {name: frame[name][complete].value_counts(sort=False).loc[lambda n: n > 0] for name in factors}
     width = len(screened.kept) + sum(len(count) - 2 for count in counts.values())
     rarer = int(frame[response][complete].value_counts().min()) if kind == "binary" else rows
-    split = rows >= _ROWS_FOR_TEST and rarer >= 30 and _splits_well(frame, complete, factors)
-    fitted = math.floor(rows * _TRAIN_SHARE) if split else rows
-    models = _models(kind, fitted, width, rarer)
+    drawn = np.zeros(len(frame), bool)
+    drawn[RandomState(_SEED).sample(len(frame), math.floor(_TRAIN_SHARE * len(frame)))] = True
+    training = frame[drawn & complete]
+    split = rows >= _ROWS_FOR_TEST and rarer >= 30 and all(training[name].nunique() > 1 for name in factors)
+    if not split:
+        training = frame[complete]
+    rarer = (
+        int(training[response].value_counts().loc[lambda n: n > 0].min())
+        if kind == "binary"
+        else len(training)
+    )
+    shape = Shape(kind, len(training), width, len(screened.kept) - len(factors), rarer)
+    models = suitable_models(shape, training, response)
 
-    variables: dict[str, Keys] = {}
+    variables: dict[str, Keys] = {name: {"type": given} for name, given in options.types.items()}
     for name, count in counts.items():
         if rare := [str(level) for level in count.index[count < _RARE]]:
             notes.append(
@@ -118,7 +139,7 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
             )
         if count.iloc[0] < _RARE <= count.max() and not frame[name].cat.ordered:
             levels = sorted(frame[name].cat.categories, key=lambda level: level != count.idxmax())
-            variables[name] = {"levels": levels}
+            variables.setdefault(name, {})["levels"] = levels
             notes.append(f"The reference level of {quoted(name)} is its commonest, {quoted(levels[0])}")
     summary = f"{quoted(response)} is {'a count' if kind == 'count' else kind}"
     if kind == "binary":
@@ -126,9 +147,12 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
         summary += f", and the models give the probability of {quoted(high)}"
         if frame[response].dtype.kind in "if" and (low, high) != ("0", "1"):
             variables[response] = {"type": "factor"}
-    if width + 1 >= fitted:
+    if not shape.estimable:
+        cases = f"{rarer:,} rows of the rarer outcome" if kind == "binary" else f"{shape.rows:,} rows"
+        notes.append(f"With {width:,} coefficients for {cases}, every model needs a penalty or components")
+    if kind == "continuous" and training[response].min() > 0 and training[response].skew() > _SKEWED:
         notes.append(
-            f"With {width:,} coefficients for {fitted:,} rows, only penalised and component models can be fitted"
+            f"{quoted(response)} is positive and skewed, so log({deparse_name(response)}) in the formula may fit better"
         )
     if rows < len(frame):
         notes.append(
@@ -146,7 +170,7 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
     given = {f.name: getattr(options, f.name) for f in fields(options) if f.name != "types"}
     lines = [
         "# Build the paper with: statreport build",
-        f"title = {_toml(f'Regression models of {table.labels.get(response, response)}')}",
+        '# title = "Your title"   # by default, one that names the response',
         '# authors = ["Your Name"]',
         'language = "en"   # or "zh"',
         "",
@@ -165,39 +189,14 @@ def _config(table: Table, response: str, path: str, options: ReadOptions) -> tup
         *(line for name, keys in models.items() for line in _section(["models", name], keys)),
         "",
         '[extras]   # also: anova, vif, coefficient_plot, robust = "HC3", step = "AIC"',
-        f"diagnostics = {_toml(width + 1 < fitted)}",
-        *(["ratios = true   # odds ratios or rate ratios"] if {"logistic", "poisson"} & set(models) else []),
+        f"diagnostics = {_toml(shape.estimable)}",
+        *(
+            [f"ratios = {_toml(shape.quick_to_profile)}   # odds ratios or rate ratios"]
+            if {"logistic", "poisson"} & set(models)
+            else []
+        ),
     ]
     return "\n".join(lines) + "\n", [f"{summary}. Models: {', '.join(models)}", *notes]
-
-
-def _splits_well(frame: pd.DataFrame, complete: np.ndarray, factors: list[str]) -> bool:
-    """Whether every factor keeps two levels among the rows that the study will draw."""
-    if not factors:
-        return True
-    train = RandomState(_SEED).sample(len(frame), math.floor(_TRAIN_SHARE * len(frame)))
-    return all(frame[name].iloc[train][complete[train]].nunique() > 1 for name in factors)
-
-
-def _models(kind: Kind, rows: int, width: int, rarer: int) -> dict[str, Keys]:
-    family: Keys = {"binary": {"family": "binomial"}, "count": {"family": "poisson"}}.get(kind, {})  # type: ignore[assignment]
-    models: dict[str, Keys] = {}
-    if width + 1 < rows:
-        if kind != "binary":
-            models["linear"] = {"method": "lm"}
-        if family:
-            models["logistic" if kind == "binary" else "poisson"] = {"method": "glm", **family}
-    if width > 1 and rows >= _ROWS_FOR_CV and rarer >= 8:
-        folds: Keys = {"nfolds": max(3, rows // 3)} if rows < 30 else {}
-        models |= {method: {"method": method, **family, **folds} for method in ("ridge", "lasso")}
-        if kind != "binary" and width > 3:
-            models |= {method: {"method": method, **folds} for method in ("pls", "pcr")}
-    if not models:
-        raise InputError(
-            f"there are too few rows ({rows}) or cases for {width:,} coefficients, even to cross-validate a "
-            "penalised model. Keep fewer columns in the file"
-        )
-    return models
 
 
 def _listed(names: list[str]) -> str:

@@ -1,7 +1,11 @@
+import re
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from statreport.cli.main import main
 from statreport.data.options import ReadOptions
 from statreport.errors import InputError
 from statreport.study.load import load_project
@@ -88,3 +92,53 @@ def test_the_examples_run(tmp_path, name):
     study = run_study(load_project(tmp_path))
     assert "lasso" in study.models
     assert (tmp_path / "CREDIT.md").exists()
+
+
+def test_overdispersed_counts_get_a_negative_binomial_model(tmp_path):
+    counts = np.random.default_rng(2).negative_binomial(1, 0.1, 120)
+    assert "negative_binomial" in run_study(start(tmp_path, table().assign(y=counts))[0]).models
+
+
+def test_the_column_that_a_binary_response_was_cut_from_is_left_out(tmp_path):
+    project, notes = start(tmp_path, table().assign(low=lambda frame: frame.y < 0), "low")
+    assert 'cut in two): "y"' in notes
+    assert not run_study(project).models["logistic"].separated
+
+
+def test_few_events_for_many_coefficients_get_only_penalised_models(tmp_path):
+    project, notes = start(tmp_path, table(120, 40).assign(y=lambda frame: frame.y > 0))
+    assert list(project.config.models) == ["ridge", "lasso"]
+    assert "rarer outcome" in notes
+
+
+def test_dummy_variables_get_no_components(tmp_path):
+    project, _ = start(tmp_path, table().assign(g=list("abcdefgh") * 15))
+    assert list(project.config.models) == ["linear", "ridge", "lasso"]
+
+
+def test_levels_are_counted_against_the_complete_rows(tmp_path):
+    frame = table(60).assign(g=list("abcdefghijkl") * 5, x1=lambda frame: frame.x1.where(frame.index < 36))
+    assert 'too many levels for these rows): "g"' in start(tmp_path, frame)[1]
+
+
+def test_a_skewed_response_is_pointed_out_and_the_title_is_left_to_follow_the_study(tmp_path):
+    project, notes = start(tmp_path, table().assign(y=lambda frame: np.exp(frame.y)))
+    assert "log(y)" in notes
+    assert not project.config.title
+
+
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [(["no answer", *np.arange(119) % 4], 3), (["(1.5)", *np.arange(119) % 4], 3), (["a", "A", "b"] * 40, 2)],
+)
+def test_each_way_out_of_a_faulty_column_is_an_option_that_works(tmp_path, capsys, cells, options):
+    table().assign(**{"my column": cells}).to_csv(tmp_path / "data.csv", index=False)
+    given = ["--data", str(tmp_path / "data.csv"), "--response", "y"]
+    assert main(["init", str(tmp_path / "refused"), *given]) == 2
+    message = capsys.readouterr().err
+    ways_out = re.findall(r"--\w+='[^']*'", message)
+    assert len(ways_out) == options and "[" not in message
+    for number, option in enumerate(ways_out):
+        assert main(["init", str(tmp_path / str(number)), *given, *shlex.split(option)]) == 0
+        used = run_study(load_project(tmp_path / str(number))).description.variables
+        assert ("my column" in used) != option.startswith("--drop")
