@@ -20,6 +20,10 @@ class TooFewPredictors(InputError):
     """The method needs more columns than the formula gives."""
 
 
+class ConstantPredictor(TooFewPredictors):
+    """A column that does not vary cannot be scaled, and gives no component."""
+
+
 class UnsuitableResponse(InputError):
     """The method or family cannot take this response."""
 
@@ -134,9 +138,9 @@ def _numbers(name: str, values: Any) -> np.ndarray:
 def refuse_constants(spread: np.ndarray, names: Sequence[str], scale: bool) -> None:
     """Components need a column that varies, and scaling needs all of them to."""
     if not spread.any():
-        raise TooFewPredictors("no predictor varies, so there are no components")
+        raise ConstantPredictor("no predictor varies, so there are no components")
     if scale and not spread.all():
-        raise TooFewPredictors(
+        raise ConstantPredictor(
             f"cannot rescale a constant/zero column to unit variance: {names[int(spread.argmin())]}. "
             "Leave it out, or do not scale."
         )

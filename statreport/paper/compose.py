@@ -12,7 +12,7 @@ from statreport.paper.draft import Placement
 from statreport.paper.exhibits import Exhibits
 from statreport.paper.facts.study import study_facts
 from statreport.paper.figures.catalogue import study_figures
-from statreport.paper.front import authors, front
+from statreport.paper.front import authors, front, front_holds
 from statreport.paper.naming import Naming
 from statreport.paper.numbering import number_document
 from statreport.paper.outline import outline
@@ -53,7 +53,8 @@ def compose(study: Study, results: Mapping[str, Any], reproduction: Reproduction
         body=tuple(exhibits.in_order(_with_the_unplaced(body, exhibits))),
         authors=authors(config),
         date=config.date,
-        running_title=in_language(config.paper.running_title, config.language) or fronts[0].title,
+        running_title=(front_holds(study) and in_language(config.paper.running_title, config.language))
+        or fronts[0].title,
         style=Style(config.paper.size, project.folder, wording.templates, _style_sheet(project)),
         words=wording.phrases("page"),
     )

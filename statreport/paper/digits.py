@@ -14,7 +14,7 @@ def sensible(value: float, digits: int = 4) -> Number:
     if not math.isfinite(value):
         return Number(value)
     power = math.floor(math.log10(abs(value)))
-    if power >= 12 or power < -max(digits, 4):
+    if power >= 9 or power < -max(digits, 4):
         return Number(value, 2, "scientific")
     if power < 0:
         return Number(value, max(digits, 1 - power))
@@ -35,7 +35,7 @@ def significant(value: float, digits: int) -> Number:
         return sensible(value)
     rounded = f"{value:.{digits - 1}e}"
     power = int(rounded.partition("e")[2])
-    if power >= 12 or power < -4:
+    if power >= 9 or power < -4:
         return Number(value, digits - 1, "scientific")
     return Number(float(rounded), max(0, digits - 1 - power), grouped=power >= 4)
 

@@ -106,6 +106,8 @@ class Pca(Keys):
 class Paper(Keys):
     size: Literal["A4", "Letter"] = "A4"
     running_title: Text = ""
+    written_for: str | None = None
+    """The response that the title, keywords and abstract speak of. For another, generated ones are used."""
     css: str | None = None
     """A style sheet to add."""
     templates: str | None = None

@@ -127,6 +127,8 @@ class FittedModel:
     statistics: dict[str, float]
     train: Scored
     test: Scored | None
+    classes: tuple[str, str] | None = None
+    """Of a binary response: the failure, and the event whose probability is modelled."""
     incomplete_test_rows: int = 0
     unseen_test_rows: int = 0
     """Left unscored because they hold a level that no training row has."""
@@ -164,7 +166,7 @@ class Skipped:
     """A model whose method cannot take the shared formula, such as LASSO with one predictor."""
 
     plan: ModelPlan
-    cause: Literal["too_few_predictors", "response", "other"]
+    cause: Literal["too_few_predictors", "constant", "response", "other"]
     message: str
 
 

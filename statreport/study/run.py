@@ -9,7 +9,7 @@ from pathlib import Path
 
 from statreport.errors import InputError
 from statreport.formula.design import Design
-from statreport.models.predictors import TooFewPredictors, UnsuitableResponse
+from statreport.models.predictors import ConstantPredictor, TooFewPredictors, UnsuitableResponse
 from statreport.study.columns import match_project
 from statreport.study.dataset import load_dataset
 from statreport.study.describe import describe
@@ -92,7 +92,15 @@ def _fit_models(
                 if not plan.shares_formula:
                     raise
                 few = isinstance(error, TooFewPredictors)
-                skipped[plan.name] = Skipped(plan, "too_few_predictors" if few else "response", str(error))
+                skipped[plan.name] = Skipped(
+                    plan,
+                    "constant"
+                    if isinstance(error, ConstantPredictor)
+                    else "too_few_predictors"
+                    if few
+                    else "response",
+                    str(error),
+                )
     if not models:
         places = {project.place(dotted(("models", name))): why.message for name, why in skipped.items()}
         raise InputError("\n".join(f"{place}: {message}" for place, message in places.items()))

@@ -143,7 +143,7 @@ def test_more_columns_than_rows(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spread", "verdict"), [(1e6, "not far from what the Poisson"), (1, "are overdispersed")]
+    ("spread", "verdict"), [(1e6, "no clear departure from the Poisson"), (1, "are overdispersed")]
 )
 def test_dispersion(tmp_path, spread, verdict):
     random, data = np.random.default_rng(3), linear_data(3000)

@@ -87,7 +87,7 @@ class Checks:
 
     @property
     def outlier(self) -> InfluentialRow | None:
-        return next((entry.top for entry in self.diagnostics if entry.top and entry.top.gross), None)
+        return next((entry.top for entry in self.diagnostics if entry.outsized), None)
 
 
 def refits(study: Study, purpose: str) -> list[tuple[FittedModel, FittedModel]]:

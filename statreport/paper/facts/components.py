@@ -66,6 +66,10 @@ class PrincipalFacts:
     train_cumulative: float
 
 
+def keeps_every_component(model: FittedModel) -> bool:
+    return bool(model.components and model.components.ncomp == len(model.fit.design.predictor_names))
+
+
 def component_facts(model: FittedModel) -> ComponentFacts | None:
     if not (components := model.components):
         return None
@@ -75,7 +79,7 @@ def component_facts(model: FittedModel) -> ComponentFacts | None:
         rule=components.rule,
         asked=model.plan.settings.ncomp,
         scaled=model.plan.settings.scale,
-        complete=ncomp == len(model.fit.design.predictor_names),
+        complete=keeps_every_component(model),
         x_explained=table.at[ncomp, "x_explained"],
         y_explained=table.at[ncomp, "y_explained"],
         rmsep=table.at[ncomp, "cv_rmsep"],

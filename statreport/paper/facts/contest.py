@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from statreport.paper.facts.components import keeps_every_component
 from statreport.study.results import plain
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ class Contest:
     full: Standing | None
     """Among the models that use the predictors themselves; `reduced` is among those built on components."""
     reduced: Standing | None
+    reducing: Standing | None
+    """Among those of them that leave some component out."""
     reduction: Gap | None
     too_few_components: bool
     plain_choice: str | None
@@ -101,7 +104,7 @@ class Contest:
 
     @property
     def reduction_helped(self) -> bool:
-        return bool(self.reduction and self.reduced and self.reduction.ahead == self.reduced.best.name)
+        return bool(self.reduction and self.reducing and self.reduction.ahead == self.reducing.best.name)
 
     @property
     def useless(self) -> bool:
@@ -172,11 +175,13 @@ def _contest(ranking: Ranking, study: Study, table: str) -> Contest:
     others = [name for name in order if name not in on_components]
     everyone = _standing(ranking, order, table)
     reduction = None
-    if others and on_components:
-        reduction = _gap(ranking, *sorted((others[0], on_components[0]), key=order.index))
+    # A model that keeps every component is least squares, and says nothing of what reduction does.
+    reducing = [name for name in on_components if not keeps_every_component(models[name])]
+    if others and reducing:
+        reduction = _gap(ranking, *sorted((others[0], reducing[0]), key=order.index))
     tests = [test for name in order if (test := models[name].test)]
     rate = float(tests[0].observed.mean())
-    fewest = models[on_components[0]] if on_components else None
+    fewest = models[reducing[0]] if reducing else None
     plain_models = [name for name in order if models[name].plan.group == "regression" and _sound(study, name)]
     return Contest(
         response=ranking.response,
@@ -187,6 +192,7 @@ def _contest(ranking: Ranking, study: Study, table: str) -> Contest:
         all=everyone,
         full=_standing(ranking, others, table) if others else None,
         reduced=_standing(ranking, on_components, "tbl-component-coefficients") if on_components else None,
+        reducing=_standing(ranking, reducing, "tbl-component-coefficients") if reducing else None,
         reduction=reduction,
         too_few_components=bool(
             fewest and fewest.components and fewest.components.ncomp < fewest.fit.best_ncomp

@@ -42,6 +42,14 @@ class Coding:
 
 
 @dataclass(frozen=True)
+class LostLevels:
+    """In the data, but in none of the rows fitted."""
+
+    variable: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Shares:
     variable: str
     levels: tuple[Named, ...]
@@ -74,6 +82,11 @@ class Correlations:
     threshold: float = STRONG_CORRELATION
 
     @property
+    def pervasive(self) -> bool:
+        """Enough pairs are strongly correlated for a few components to carry most of the variance."""
+        return self.strong * 4 >= self.pairs > 0
+
+    @property
     def decimals(self) -> int:
         """Enough that a correlation short of one does not print as one."""
         return next((n for n in (2, 3, 4) if abs(round(self.largest, n)) < 1), 2)
@@ -101,6 +114,7 @@ class DataFacts:
     factors: tuple[str, ...]
     missing: tuple[Named, ...]
     codings: tuple[Coding, ...]
+    lost_levels: tuple[LostLevels, ...]
     shares: tuple[Shares, ...]
     spreads: tuple[Spread, ...]
     correlations: Correlations | None
@@ -126,6 +140,7 @@ def data_facts(study: Study) -> DataFacts:
         factors=tuple(factors),
         missing=tuple(Named(name, count) for name, count in missing if count),
         codings=tuple(factors.values()),
+        lost_levels=_lost_levels(description, factors),
         shares=_shares(description),
         spreads=tuple(
             _spread(name, description)
@@ -151,6 +166,15 @@ def codings(design: Design) -> list[Coding]:
             matrix = np.eye(len(own)) if len(own) == len(levels) else factor.contrast
             found.append(Coding(label, levels, tuple(own), matrix))
     return found
+
+
+def _lost_levels(description: Description, factors: dict[str, Coding]) -> tuple[LostLevels, ...]:
+    found = []
+    for label, coding in factors.items():
+        if (counts := description.counts.get(label.strip("`"))) is not None:
+            lost = tuple(level for level, rows in counts.items() if rows and level not in coding.levels)
+            found += [LostLevels(label, lost)] if lost else []
+    return tuple(found)
 
 
 def _split(study: Study) -> Literal["none", "first", "share", "rule"]:

@@ -74,6 +74,12 @@ class Residuals:
     """The model takes the dispersion to be one, as a quasi family does not."""
     spread: Literal["over", "under"] | None
 
+    @property
+    def outsized(self) -> bool:
+        """A model that ignores overdispersion inflates every Cook's distance by the dispersion."""
+        inflation = self.dispersion if self.assumed and self.spread == "over" else None
+        return bool(self.top and self.top.cooks_distance > _GROSS_DISTANCE * (inflation or 1))
+
 
 def inflation(study: Study) -> Iterator[Inflation]:
     before = None

@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 # These have sentences of their own.
 _TOLD_ELSEWHERE = re.compile(
     r"fitted probabilities|non-integer|limit reached|did not converge|NaNs produced|[Cc]onvergence for"
+    r"|zero standard deviation"
 )
 _PLAINLY_OVERDISPERSED = 2
+_ALL_BUT_EXACT = 0.9999
 _IMPLIED_LINKS = {
     *{"lm": "identity", "logistic": "logit", "probit": "probit"}.items(),
     *((kind, "log") for kind in ("poisson", "quasipoisson", "negative_binomial")),
@@ -81,6 +83,7 @@ class ModelFacts:
     reduces_to_poisson: bool
     fractional: bool
     """A family for counts was given a response that is not whole."""
+    constant_in_a_fold: bool
     warnings: tuple[str, ...]
     statistics: dict[str, Any]
     aic: Number | None
@@ -116,6 +119,24 @@ class ModelFacts:
         if (self.method, self.family, self.vcov) != ("glm", "poisson", None) or self.saturated:
             return False
         return self.statistics["deviance"] > _PLAINLY_OVERDISPERSED * self.statistics["df_residual"]
+
+    @property
+    def all_but_exact(self) -> bool:
+        """With rows to spare, so that the response may well have been computed from the predictors."""
+        spare = self.statistics.get("df_residual", 0) >= 10
+        return self.method == "lm" and spare and (self.train.get("r2") or 0) > _ALL_BUT_EXACT
+
+    @property
+    def cv_rmse(self) -> float | None:
+        if self.components:
+            return self.components.rmsep
+        penalty = self.penalty
+        squared = penalty and self.family == "gaussian" and penalty.measure in ("mse", "deviance")
+        return (
+            penalty.optimum**0.5
+            if penalty and squared and penalty.rule == "min" and not self.weights
+            else None
+        )
 
     @property
     def unsound(self) -> bool:
@@ -190,6 +211,7 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         converged=settled(model),
         reduces_to_poisson=model.reduces_to_poisson,
         fractional=any("non-integer" in text for text in model.fit.warnings),
+        constant_in_a_fold=any("zero standard deviation" in text for text in model.fit.warnings),
         warnings=tuple(
             dict.fromkeys(
                 " ".join(text.split()) for text in model.fit.warnings if not _TOLD_ELSEWHERE.search(text)

@@ -45,6 +45,12 @@ class SkippedModels:
 
 
 @dataclass(frozen=True)
+class Used:
+    train: int
+    test: int
+
+
+@dataclass(frozen=True)
 class Facts:
     data: DataFacts
     models: list[ModelFacts]
@@ -119,6 +125,18 @@ class Facts:
     @property
     def incomplete(self) -> bool:
         return any(model.dropped or model.incomplete_test_rows for model in self.models)
+
+    @property
+    def used(self) -> Used | None:
+        """How many rows every model is fitted to and scored on; None if the models differ in that."""
+        counts = {Used(model.nobs, model.test_rows) for model in self.models}
+        return counts.pop() if len(counts) == 1 else None
+
+    @property
+    def validated(self) -> list[ModelFacts]:
+        """The first response's models that have a cross-validated RMSE, the least first."""
+        found = [m for m in self.models if m.cv_rmse is not None and m.response == self.responses[0]]
+        return sorted(found, key=lambda model: model.cv_rmse or 0)
 
     @property
     def wide(self) -> bool:

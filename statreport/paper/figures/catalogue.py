@@ -23,8 +23,11 @@ if TYPE_CHECKING:
 
 _Maker = Callable[["Study", Voice], Iterator[Figure]]
 
-_OF_DATA: tuple[_Maker, ...] = (factor_figures, response_figures, pair_figures, box_figures)
-_OF_MODELS: tuple[_Maker, ...] = (
+_MAKERS: tuple[_Maker, ...] = (
+    factor_figures,
+    response_figures,
+    pair_figures,
+    box_figures,
     path_figures,
     scree_figures,
     validation_figures,
@@ -35,18 +38,6 @@ _OF_MODELS: tuple[_Maker, ...] = (
 )
 
 
-def _made(makers: tuple[_Maker, ...], study: Study, voice: Voice) -> dict[str, Figure]:
-    return {figure.key: figure for make in makers for figure in make(study, voice)}
-
-
-def data_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Figure]:
-    """These need no fits: a study with no models yet gives the same ones, so they can be drawn early."""
-    return _made(_OF_DATA, study, Voice(wording, naming))
-
-
-def model_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Figure]:
-    return _made(_OF_MODELS, study, Voice(wording, naming))
-
-
 def study_figures(study: Study, wording: Wording, naming: Naming) -> dict[str, Figure]:
-    return data_figures(study, wording, naming) | model_figures(study, wording, naming)
+    voice = Voice(wording, naming)
+    return {figure.key: figure for make in _MAKERS for figure in make(study, voice)}

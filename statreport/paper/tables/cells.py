@@ -46,9 +46,16 @@ def alike(values: Iterable[float], digits: int) -> list[Number]:
     return [
         Number(value, max(digits - 2, 2), "scientific")
         if value and not 10.0 ** (1 - decimals) <= abs(value) < _LONGEST
-        else Number(value, decimals, grouped=grouped)
+        else Number(value, _trimmed(value, decimals, digits), grouped=grouped)
         for value in values
     ]
+
+
+def _trimmed(value: float, decimals: int, digits: int) -> int:
+    """A large value drops the decimals that its small neighbours need: 174,464,272 beside 34.932."""
+    if not 1000 <= abs(value) < _LONGEST:
+        return decimals
+    return min(decimals, max(0, digits + 1 - math.floor(math.log10(abs(value)))))
 
 
 def cells(values: Iterable[float], digits: int) -> list[Cell]:
@@ -70,7 +77,7 @@ def test_statistic(value: float) -> Number:
 
 def information(value: float) -> Number:
     """An AIC, to about the digits that R's summary prints."""
-    return Number(value, 0 if abs(value) >= 1e4 else 1 if abs(value) >= 1e3 else 2)
+    return Number(value, 0 if abs(value) >= 1e4 else 1 if abs(value) >= 1e3 else 2, grouped=abs(value) >= 1e5)
 
 
 def tiny(value: float) -> Number:

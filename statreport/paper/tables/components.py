@@ -33,7 +33,13 @@ def component_tables(maker: Maker) -> Iterator[Table]:
             yield _loadings(maker, model, model.components)
     if study.principal:
         yield _eigenvalues(maker, study.principal)
-        yield _scores(maker, study.principal)
+        # The first rows of a random draw are of no interest to anyone.
+        if (
+            maker.facts.data.split != "share"
+            or study.principal.rows == "all"
+            or maker.wants_whole("tbl-scores")
+        ):
+            yield _scores(maker, study.principal)
 
 
 def _some(maker: Maker, key: str, available: int, used: int) -> tuple[int, list[Inlines]]:

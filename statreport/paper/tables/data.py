@@ -17,6 +17,7 @@ from statreport.study.describe import SUMMARY
 
 _MOST_CORRELATED = 12
 _SUMMARY = list(SUMMARY)
+_MOMENTS = ("mean", "sd")
 
 
 def data_tables(maker: Maker) -> Iterator[Table]:
@@ -98,7 +99,18 @@ def _summaries(figures: np.ndarray) -> Iterator[list[Cell]]:
             continue
         # Rows that differ by a single decimal would only look ragged.
         shared, grouped = most if decimals == most - 1 else decimals, bool((np.abs(values) >= 1e4).any())
-        yield [cell(replace(with_decimals(value, shared), grouped=grouped)) for value in values]
+        # The quartiles of whole numbers are mostly whole, and 0.0000 would feign a precision.
+        whole = all(
+            value % 1 == 0 for name, value in zip(_SUMMARY, values, strict=True) if name not in _MOMENTS
+        )
+        yield [
+            cell(
+                replace(
+                    with_decimals(value, 0 if whole and name not in _MOMENTS else shared), grouped=grouped
+                )
+            )
+            for name, value in zip(_SUMMARY, values, strict=True)
+        ]
 
 
 def _power(value: float) -> int:

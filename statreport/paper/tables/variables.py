@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from statreport.paper.document import Cell, Column, Table
 from statreport.paper.facts.data import Coding
+from statreport.paper.figures.variables import finite, values_of
 from statreport.paper.tables.cells import count, fixed, text
 from statreport.paper.tables.maker import Maker, table
 
@@ -30,12 +32,15 @@ def _variables(maker: Maker) -> Table:
     def role(name: str) -> Cell:
         return maker.word("response" if name in description.responses else "predictor")
 
+    @cache
     def kind(name: str) -> Cell:
         if name in description.counts:
             return maker.word("factor", levels=len(description.counts[name]))
-        return maker.word(
-            "date" if name in description.dates else "integer" if name in description.modes else "number"
-        )
+        if name in description.dates:
+            return maker.word("date")
+        values = values_of(maker.study, name)
+        whole = not any((finite(part) % 1).any() for part in (values[:64], values))
+        return maker.word("integer" if whole else "number")
 
     bare = {
         name

@@ -1,7 +1,6 @@
 import json
 import pickle
 import shutil
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +9,7 @@ from paper.figures.unlike_studies import LONG, MARKUP, STUDIES, write_study
 from render.charts.lettered import faults, lettered
 
 from statreport.paper.chart import Cloud, Inscription, Labels, Line, Rectangles, Rule, Segments
-from statreport.paper.figures.catalogue import data_figures, study_figures
+from statreport.paper.figures.catalogue import study_figures
 from statreport.paper.figures.pens import TREND
 from statreport.paper.naming import Naming
 from statreport.paper.plain import plain_text
@@ -100,12 +99,6 @@ def test_every_figure_fits_the_page_with_its_labels_whole_and_apart(figures, nam
         assert chart.width_mm <= 160 and chart.height_mm <= 190, key
         assert len(pickle.dumps(chart)) < 500_000, key
         assert not faults(chart), key
-
-
-def test_the_figures_of_the_data_need_no_fits(studies, figures):
-    unfitted = replace(studies("abalone"), models={}, companions={}, principal=None, rankings=())
-    early = data_figures(unfitted, Wording(), Naming(unfitted, Wording()))
-    assert list(early.values()) == list(figures("abalone").values())[:4]
 
 
 def test_chinese_figures_have_both_captions_and_every_phrase(figures, root):

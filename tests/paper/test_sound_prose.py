@@ -1,0 +1,122 @@
+"""What a referee would object to in a paper on ordinary data."""
+
+import numpy as np
+import pytest
+from papers import composed, linear_data, paper_of
+
+from statreport.paper.digits import sensible
+from statreport.paper.document import Table
+from statreport.paper.numbers import spell
+from statreport.paper.tables.cells import alike
+
+POISSON = 'method = "glm";family = "poisson"'
+
+
+@pytest.fixture(params=["en", "zh"])
+def says(request, tmp_path):
+    """Composes a paper in each language, and checks a part of it for that language's words."""
+
+    def check(data, models, english, chinese, *overrides, part="text", **options):
+        paper = paper_of(tmp_path, data, models, f"language={request.param}", *overrides, **options)
+        text = getattr(paper, part) if part in ("text", "abstract") else paper.section(part)
+        words = english if request.param == "en" else chinese
+        assert "".join(words.split()) in "".join(text.split())
+        return paper
+
+    return check
+
+
+def test_the_abstract_gives_the_direction_of_the_effects(says):
+    english, chinese = "positive for x1, and negative for x2", "x1的系数为正，x2的系数为负"
+    says(linear_data(slopes=(2, -1)), {"linear": "lm"}, english, chinese, part="abstract")
+
+
+def test_the_abstract_counts_the_rows_that_are_used(says):
+    data = linear_data()
+    data.loc[[0, 1, 2, 199], "x1"] = np.nan
+    english, chinese = "147 remain for fitting and 49 for testing", "147个用于拟合，49个用于检验"
+    says(data, {"linear": "lm"}, english, chinese, part="abstract", train="1:150")
+
+
+def test_a_level_lost_with_the_incomplete_rows_is_named(says):
+    data = linear_data().assign(kind=["van"] * 20 + ["car", "bus"] * 90)
+    data.loc[:19, "x1"] = np.nan
+    says(data, {"linear": "lm"}, "has kind at “van”", "没有kind为“van”者", part="data")
+
+
+def test_a_response_computed_from_the_predictors_is_suspected(says):
+    data = linear_data().assign(y=lambda frame: (frame.x1 + frame.x2).round(2))
+    paper = says(data, {"linear": "lm"}, "all but exact", "近乎完全精确", part="abstract", train=None)
+    assert "100.0%" not in paper.abstract
+
+
+def test_without_a_test_set_the_cross_validated_error_is_the_result(says):
+    models = {"lasso": "lasso", "pls": "pls"}
+    english, chinese = "cross-validated root mean squared error", "交叉验证均方根误差"
+    paper = says(linear_data(), models, english, chinese, part="abstract", train=None)
+    # The noise has a standard deviation of one.
+    assert any(f"{value / 1000:.3g}" in paper.abstract for value in range(900, 1100))
+
+
+def test_keeping_every_component_is_not_called_reduction(says):
+    models = {"linear": "lm", "pcr": 'method = "pcr";ncomp = 3'}
+    paper = says(linear_data(), models, "not in fact reduced", "并未降维", part="comparison")
+    assert "Reducing" not in paper.abstract and "降维" not in paper.abstract
+    assert "tbl-scores" not in paper.keys(Table)
+
+
+def test_a_constant_column_is_given_as_the_reason_for_a_skipped_model(says):
+    models = {"linear": "lm", "pls": "pls"}
+    says(linear_data().assign(site=1), models, "a predictor is constant", "取值恒定", part="data")
+
+
+def test_a_rare_level_in_cross_validation_is_explained(says):
+    data = linear_data().assign(g=["b"] + ["a"] * 199)
+    says(data, {"pls": "pls"}, "constant once a fold is held out", "留出某一折后", train=None)
+
+
+def test_the_intervals_of_an_overdispersed_model_are_not_taken_at_face_value(says):
+    data = linear_data().assign(y=np.random.default_rng(2).negative_binomial(1, 0.05, 200))
+    says(data, {"poisson": POISSON}, "intervals too narrow", "区间偏窄", "extras.ratios=true")
+
+
+def test_the_residuals_of_a_separated_model_give_no_comfort(says):
+    data = linear_data().assign(y=lambda frame: frame.x1 > 0)
+    models = {"logistic": 'method = "glm";family = "binomial"'}
+    says(data, models, "influence say little", "参考价值有限", "extras.diagnostics=true")
+
+
+def test_the_conclusion_qualifies_tests_under_unequal_variance(says):
+    data = linear_data(600)
+    data["y"] += np.exp(data.x1) * np.random.default_rng(2).normal(size=600)
+    english, chinese = "only approximate", "只是近似的"
+    says(data, {"linear": "lm"}, english, chinese, "extras.diagnostics=true", part="conclusion")
+
+
+def test_the_levels_of_one_factor_are_written_alike(tmp_path):
+    data = linear_data(210).assign(city=["Austin", "El Paso", "Waco"] * 70)
+    data["y"] += 5 * (data.city != "Austin")
+    text = paper_of(tmp_path, data, {"linear": "lm"}).text
+    assert "city (Waco)" in text and "city (El Paso)" in text and "cityWaco" not in text
+
+
+def test_whole_numbers_are_described_as_such(tmp_path):
+    paper = paper_of(tmp_path, linear_data().assign(visits=[0, 0, 1, 1, 3] * 40), {"linear": "lm"})
+    assert paper.rows("tbl-overview")["visits"][:3] == ["0", "0", "1"]
+    assert [paper.rows("tbl-variables")[name][-1] for name in ("visits", "x1")] == ["Integer", "Numeric"]
+
+
+def test_large_values_carry_no_idle_digits():
+    shown = [spell(number)[0] for number in alike([-174464272.033, 11272.55, 0.12345], 4)]
+    assert shown == ["−174,464,272", "11,272.5", "0.1235"]
+    assert spell(sensible(-275490346796.0)) == ("−2.75", "11")
+
+
+def test_an_example_keeps_its_title_only_for_its_own_response(root):
+    example, quick = root / "examples" / "breast-cancer", ["extras.vif=false"]
+    own = composed(example, *quick).document
+    assert "malignant" in own.fronts[0].title
+    swapped = composed(example, *quick, "formula=I(area > 600) ~ texture + symmetry", "language=zh").document
+    for front in swapped.fronts:
+        assert "area" in front.title and "diagnosis" not in front.keywords
+    assert "area" in swapped.running_title
