@@ -1,6 +1,6 @@
 """Which of a study's numbers are compared with R's, and what counts as a difference in each."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,25 +43,30 @@ class Part:
 
 
 def study_parts(study: Study, results: dict[str, Any]) -> Iterator[Part]:
+    def part(key: str, quantities: Iterable[Quantity]) -> Part:
+        # A model may be called pca too.
+        return Part(f"{key} (study)" if key in study.models else key, (key,), tuple(quantities))
+
     for section, models in (("models", study.models), ("companions", study.companions)):
         for name, model in models.items():
             yield Part(name, (section, name), tuple(_model(model, results[section][name])))
-    yield Part("data", ("data",), tuple(_data(study, results["data"])))
+    yield part("data", _data(study, results["data"]))
     if comparisons := tuple(_comparisons(study, results)):
-        yield Part("comparisons", ("comparisons",), comparisons)
+        yield part("comparisons", comparisons)
     if pca := results.get("pca"):
         largest = pca["variance"]["1"]["eigenvalue"]
         variance = Quantity(
             "variance", pca["variance"], {"eigenvalue": largest * NOISE**2, "share": NOISE**2}
         )
-        # A component that carries no variance points anywhere.
-        scores = Quantity("scores", pca["scores"], largest**0.5 * NOISE, unsigned=True)
-        yield Part("pca", ("pca",), (variance, scores))
+        tied = {f"PC{k}" for k in _tied([row["eigenvalue"] for row in pca["variance"].values()])}
+        rows = {number: _without(row, tied) for number, row in pca["scores"].items()}
+        scores = Quantity("scores", rows, largest**0.5 * NOISE, unsigned=True)
+        yield part("pca", (variance, scores))
     if groups := results.get("groups"):
         spreads = (study.description.numeric["sd"].fillna(0) * NOISE).to_dict()
         floors = {"means": spreads, "sds": spreads, "sizes": 0.0, "counts": 0.0, "p_values": 0.0}
         quantities = (Quantity(key, groups[key], floor) for key, floor in floors.items() if groups[key])
-        yield Part("groups", ("groups",), tuple(quantities))
+        yield part("groups", quantities)
 
 
 def extras_of(model: FittedModel) -> list[str]:
@@ -116,12 +121,13 @@ def _model(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
 
 
 def _components(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]:
-    # Once PLS has explained all that it can of the response, rounding error alone points its next component.
-    gains = np.diff(model.fit.y_explained / 100, prepend=0)
-    aimless = {str(k) for k, gain in enumerate(gains, 1) if model.plan.method == "pls" and gain < 1e-12}
-    by_ncomp = {
-        k: _without(row, {"x_explained"} if k in aimless else ()) for k, row in entry["by_ncomp"].items()
-    }
+    if model.plan.method == "pls":
+        # Once PLS has explained all that it can of the response, rounding error alone points its next component.
+        gains = np.diff(model.fit.y_explained / 100, prepend=0)
+        aimless, loose = {str(k) for k, gain in enumerate(gains, 1) if gain < 1e-12}, {"x_explained"}
+    else:
+        aimless, loose = _tied(model.fit.explvar), {"y_explained", "test_mse"}
+    by_ncomp = {k: _without(row, loose if k in aimless else ()) for k, row in entry["by_ncomp"].items()}
     loadings = {term: _without(row, aimless) for term, row in entry["loadings"].items()}
     yield Quantity("ncomp", entry["ncomp"])
     yield Quantity("by_ncomp", by_ncomp, {"y_explained": NOISE}, named=True)
@@ -129,6 +135,14 @@ def _components(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]
     yield Quantity(
         "loadings", loadings, float(model.fit.loadings.abs().max(axis=None)) * NOISE, unsigned=True
     )
+
+
+def _tied(variances: Any) -> set[str]:
+    """Principal components of equal variance, as a balanced design has, may point anywhere in their plane."""
+    values = np.asarray(variances)
+    return {
+        str(k + step) for k in np.flatnonzero(np.isclose(values[1:], values[:-1], 1e-8, 0)) for step in (1, 2)
+    }
 
 
 def _without(row: dict[str, float], keys: Container[str]) -> dict[str, float]:
