@@ -20,6 +20,7 @@ from statreport.formula.values import (
     as_text,
     is_missing,
 )
+from statreport.rbase.formats import round_all
 
 _MATH: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "log2": np.log2,
@@ -71,15 +72,9 @@ def _abs(arguments: Arguments) -> Numbers:
 
 
 def _round(arguments: Arguments) -> Numbers:
-    """As R's help has it: the nearer of the two candidates as doubles, and the even one on a tie."""
     value = arguments.numbers("x")
-    digits = np.clip(np.floor(arguments.number("digits", 0) + 0.5), -308, 308)
-    size, power = np.abs(value.floats), 10.0**digits
-    whole = np.floor(size * power)
-    down, up = whole / power, np.ceil(size * power) / power
-    nearer = np.where((size - down < up - size) | ((size - down == up - size) & (whole % 2 == 0)), down, up)
-    rounded = np.where(size * power < 2**53, nearer, size)
-    return Numbers(np.copysign(rounded, value.floats), _counted(value.kind), value.names)
+    digits = np.floor(arguments.number("digits", 0) + 0.5)
+    return Numbers(round_all(value.floats, digits), _counted(value.kind), value.names)
 
 
 def _extreme(arguments: Arguments) -> Numbers:

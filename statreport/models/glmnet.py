@@ -16,7 +16,7 @@ from statreport.models.glmnet_input import LINKS, Request, checked_request, mode
 from statreport.models.penalty_path import PenaltyPath
 from statreport.models.predictors import check_options, design_of, finite_numbers, new_predictors, one_of
 from statreport.rbase.coefmat import Column, coefmat_lines
-from statreport.rbase.formats import format_numbers, round_to, signif
+from statreport.rbase.formats import format_numbers, round_all, signif
 from statreport.rbase.number_matrix import sparse_lines
 from statreport.rbase.printed import Printed
 
@@ -100,7 +100,7 @@ class Glmnet(Model):
         """R's `print(fit)`."""
         columns = [
             Column("Df", "zapped", self.df.tolist()),
-            Column("%Dev", "zapped", [round_to(100 * ratio, 2) for ratio in self.dev_ratio]),
+            Column("%Dev", "zapped", round_all(100 * self.dev_ratio, 2).tolist()),
             Column("Lambda", "zapped", [signif(value, 4) for value in self.lambdas]),
         ]
         table = coefmat_lines([str(k + 1) for k in range(len(self.lambdas))], columns, digits=5)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from statreport.rbase.formats import format_numbers, format_p_values, round_to, zap_small
+from statreport.rbase.formats import format_numbers, format_p_values, round_all, zap_small
 from statreport.rbase.matrix_text import matrix_lines
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
@@ -28,7 +28,8 @@ def coefmat_lines(
 ) -> list[str]:
     estimates = [value for column in columns if column.role == "estimate" for value in column.values]
     decimals = _decimals(estimates, digits)
-    shared = iter(format_numbers([value and round_to(value, decimals) for value in estimates], digits))
+    rounded = zip(estimates, round_all([value or 0 for value in estimates], decimals).tolist(), strict=True)
+    shared = iter(format_numbers([value and near for value, near in rounded], digits))
     names, cells = [column.name for column in columns], []
     for column in columns:
         texts = [next(shared) for _ in row_names] if column.role == "estimate" else _alone(column, digits)
@@ -51,7 +52,7 @@ def _alone(column: Column, digits: int) -> list[str]:
     if column.role == "p_value":
         return format_p_values(numbers, test_digits)
     if column.role == "statistic":
-        numbers = [round_to(value, test_digits) for value in numbers]
+        numbers = round_all(numbers, test_digits).tolist()
     elif column.role == "zapped":
         numbers = zap_small(numbers, digits)
     return format_numbers(

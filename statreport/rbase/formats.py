@@ -4,6 +4,9 @@ import math
 import sys
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 EPSILON = sys.float_info.epsilon
 
 
@@ -74,18 +77,21 @@ def format_p_values(values: Iterable[float], digits: int) -> list[str]:
     return [bound if p < EPSILON else text for text, p in zip(texts, p_values, strict=True)]
 
 
-def round_to(value: float, decimals: int = 0) -> float:
+@np.errstate(all="ignore")
+def round_all(values: ArrayLike, decimals: float = 0) -> np.ndarray:
     """R's `round`: the nearer of the two candidates as doubles measure it, and the even one on a tie."""
-    if not math.isfinite(value) or value == 0 or decimals > 308:
-        return value
-    size = abs(value)
-    if decimals + (math.frexp(size)[1] - 0.5) * math.log10(2) > 15:
-        return value
-    scale = 10.0**decimals
-    below = math.floor(size * scale)
-    down, up = below / scale, math.ceil(size * scale) / scale
-    nearer_up = up - size < size - down or (up - size == size - down and below % 2 == 1)
-    return math.copysign(up if nearer_up else down, value)
+    values = np.asarray(values, dtype=float)
+    size, scale = np.abs(values), 10.0 ** min(max(decimals, -308), 308)
+    below = np.floor(size * scale)
+    down, up = below / scale, np.ceil(size * scale) / scale
+    nearer = np.where((up - size < size - down) | ((up - size == size - down) & (below % 2 == 1)), up, down)
+    # A value asked for more than 15 significant digits is left as it is, unless it is to be made whole.
+    beyond = decimals + (np.frexp(size)[1] - 0.5) * math.log10(2) > 15 if decimals else False
+    return np.where(beyond | (decimals > 308), values, np.copysign(nearer, values))
+
+
+def round_to(value: float, decimals: int = 0) -> float:
+    return float(round_all(value, decimals))
 
 
 def signif(value: float, digits: int) -> float:
@@ -101,4 +107,4 @@ def zap_small(values: Iterable[float], digits: int = 7) -> list[float]:
     numbers = list(values)
     largest = max((abs(value) for value in numbers if math.isfinite(value)), default=0)
     decimals = max(0, math.floor(digits - math.log10(largest) + 0.5)) if largest else digits
-    return [round_to(value, decimals) for value in numbers]
+    return round_all(numbers, decimals).tolist()
