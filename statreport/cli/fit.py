@@ -10,9 +10,7 @@ from statreport.cli.progress import progress
 from statreport.cli.reading import read_options
 from statreport.data.read import read_table
 from statreport.errors import InputError
-from statreport.formula.parser import parse_expression
-from statreport.formula.rename import match_columns
-from statreport.formula.terms import columns_read, columns_used
+from statreport.formula.rename import ColumnMatcher
 
 _PENALISED = ("subset", "weights", "family", "nfolds", "measure")
 _COMPONENTS = ("subset", "ncomp", "scale", "validation", "nfolds")
@@ -35,15 +33,11 @@ def run(options: Namespace) -> None:
     function, arguments = _call(options)
 
     def needed(columns: list[str]) -> list[str]:
-        arguments["formula"] = match_columns(options.formula, columns)
-        used = columns_used(arguments["formula"], columns)
+        matcher = ColumnMatcher(columns)
+        arguments["formula"] = matcher.formula(options.formula)
         for name in arguments.keys() & {"subset", "weights"}:
-            if arguments[name] in columns:
-                used.append(arguments[name])
-            else:
-                arguments[name] = match_columns(arguments[name], columns)
-                used += columns_read([parse_expression(arguments[name])], columns)
-        return used
+            arguments[name] = matcher.column_or_expression(arguments[name])
+        return matcher.needed
 
     with progress(), warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", sr.RWarning)

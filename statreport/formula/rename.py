@@ -1,12 +1,12 @@
 """Finds a formula's columns whatever their letter case."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 from statreport.formula.deparse import deparse_name
 from statreport.formula.parser import parse_expression, parse_formula
 from statreport.formula.syntax import Node, names_in
-from statreport.formula.terms import BUILT_IN
+from statreport.formula.terms import BUILT_IN, columns_read, columns_used
 from statreport.formula.tokens import tokenize
 
 
@@ -29,3 +29,38 @@ def match_columns(text: str, columns: Iterable[Hashable]) -> str:
             pieces += [text[done : name.span.start], deparse_name(*fits)]
             done = name.span.end
     return "".join(pieces) + text[done:]
+
+
+class ColumnMatcher:
+    """Respells what a user typed with a file's column names, and notes the columns that it reads."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self.columns = columns
+        self.used: set[str] = set()
+
+    @property
+    def needed(self) -> list[str]:
+        return [column for column in self.columns if column in self.used]
+
+    def fitting(self, name: str) -> list[str]:
+        """The column of this name, or else those that differ from it only in case."""
+        return (
+            [name] if name in self.columns else [c for c in self.columns if c.casefold() == name.casefold()]
+        )
+
+    def formula(self, text: str) -> str:
+        text = match_columns(text, self.columns)
+        self.used.update(columns_used(text, self.columns))
+        return text
+
+    def expression(self, text: str) -> str:
+        text = match_columns(text, self.columns)
+        self.used.update(columns_read([parse_expression(text)], self.columns))
+        return text
+
+    def column_or_expression(self, text: str) -> str:
+        """A column's name needs no backticks when it stands alone."""
+        if len(fits := self.fitting(text)) != 1:
+            return self.expression(text)
+        self.used.update(fits)
+        return fits[0]

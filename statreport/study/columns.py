@@ -5,9 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from statreport.errors import InputError, did_you_mean
-from statreport.formula.parser import parse_expression
-from statreport.formula.rename import match_columns
-from statreport.formula.terms import columns_read, columns_used
+from statreport.formula.rename import ColumnMatcher
 from statreport.study.load import Project
 from statreport.study.validate import dotted
 
@@ -18,7 +16,8 @@ def match_project(project: Project, columns: Sequence[str]) -> tuple[Project, li
     One error lists all that cannot be matched.
     """
     config = project.config
-    used: set[str] = set()
+    matcher = ColumnMatcher(columns)
+    formula, weights = matcher.formula, matcher.column_or_expression
     problems: list[str] = []
 
     def matched(match: Callable[[str], str], text: Any, *key: str) -> Any:
@@ -30,40 +29,35 @@ def match_project(project: Project, columns: Sequence[str]) -> tuple[Project, li
             problems.append(str(error.at(project.place(dotted(key)))))
             return text
 
-    def formula(text: str) -> str:
-        text = match_columns(text, columns)
-        used.update(columns_used(text, columns))
-        return text
-
-    def expression(text: str) -> str:
-        text = match_columns(text, columns)
-        used.update(columns_read([parse_expression(text)], columns))
-        return text
-
     def known(name: str) -> str:
-        fits = [name] if name in columns else [c for c in columns if c.casefold() == name.casefold()]
+        fits = matcher.fitting(name)
         if len(fits) != 1:
             raise InputError(f'no column "{name}" in {project.data_file.name}{did_you_mean(name, columns)}')
         return fits[0]
 
     def column(name: str) -> str:
-        used.add(name := known(name))
+        matcher.used.add(name := known(name))
         return name
-
-    def weights(text: str) -> str:
-        return column(text) if text.casefold() in map(str.casefold, columns) else expression(text)
 
     def vcov(text: str) -> str:
         return formula(text) if "~" in text else text
+
+    described: set[str] = set()
+
+    def variable(name: str) -> str:
+        if (name := known(name)) in described:
+            raise InputError(f'the column "{name}" has two tables under [variables]. Merge them')
+        described.add(name)
+        return name
 
     shared = any(model.formula is None for model in config.models.values())
     changes = {
         "formula": matched(formula, config.formula, "formula") if shared else config.formula,
         "vcov": matched(vcov, config.vcov, "vcov"),
         "data": config.data.model_copy(
-            update={"train": matched(expression, config.data.train, "data", "train")}
+            update={"train": matched(matcher.expression, config.data.train, "data", "train")}
         ),
-        "variables": {matched(known, name, "variables", name): v for name, v in config.variables.items()},
+        "variables": {matched(variable, name, "variables", name): v for name, v in config.variables.items()},
         "models": {
             name: model.model_copy(
                 update={
@@ -82,4 +76,4 @@ def match_project(project: Project, columns: Sequence[str]) -> tuple[Project, li
     }
     if problems:
         raise InputError("\n".join(problems))
-    return replace(project, config=config.model_copy(update=changes)), [c for c in columns if c in used]
+    return replace(project, config=config.model_copy(update=changes)), matcher.needed
