@@ -32,6 +32,8 @@ class Styled:
 @dataclass(frozen=True)
 class Math:
     latex: str
+    where: str = field(default="", compare=False, repr=False)
+    """The file and line that an error should name. Headings, equations, tables and figures have one too."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Heading:
     content: Inlines
     key: str = ""
     number: str = ""
+    where: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Equation:
     latex: str
     key: str = ""
     number: str = ""
+    where: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,7 @@ class Table:
     stub: int = 1
     """How many leading columns name the rows, and repeat when a wide table is split."""
     number: str = ""
+    where: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -158,6 +163,7 @@ class Figure:
     graphic: Chart | Image
     notes: tuple[Inlines, ...] = ()
     number: str = ""
+    where: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Markdown, in the syntax that Quarto users know, to the blocks of a document."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -36,6 +37,7 @@ from statreport.paper.pictures import read_picture
 from statreport.paper.prose_engine import Written
 
 _ATTRIBUTES = re.compile(r"\{([#.-][^{}]{0,300})\}\s*$")
+_FRONT_MATTER = re.compile(r"---[ \t]*\n[\w-]+:")
 _CAPTION = re.compile(r"(?:Table)?: +")
 _TYPED_NUMBER = re.compile(rf"[-{MINUS}]?(?:0|[1-9][0-9]{{0,8}})(?:\.([0-9]{{1,6}}))?")
 
@@ -44,6 +46,11 @@ def read_blocks(
     written: Written, folder: Path | None, within: PurePosixPath | None = None
 ) -> tuple[Block, ...]:
     """Pictures come from `folder`, by their path from its subfolder `within`."""
+    if _FRONT_MATTER.match(written.text):
+        raise InputError(
+            f"{written.file}, line 1: the YAML header would be printed as text. "
+            "Remove it, and give the title and authors in the config"
+        )
     tree = parse(hold_maths(written.text, written.slots), written.file)
     return _BlockReader(written, tree, folder, within or PurePosixPath()).blocks(tree.children)
 
@@ -60,6 +67,7 @@ class _BlockReader:
         self.slots = written.slots
         notes = {node.meta["label"]: node for node in tree.children if node.type == "footnote_reference"}
         self.text = InlineReader(written, self._figure, notes)
+        self._keys: Counter[str] = Counter()
         self._picture = cache(lambda name, width: read_picture(folder, within, name, width))
 
     def blocks(self, nodes: Iterable[SyntaxTreeNode]) -> tuple[Block, ...]:
@@ -94,11 +102,16 @@ class _BlockReader:
         key = next((word[1:] for word in attributes if word.startswith("#")), "")
         return trimmed(self.text.inlines(nodes)), key, attributes
 
+    def _place_of(self, key: str) -> str:
+        """For a key that the text gives twice, the second call names the second place."""
+        self._keys[key] += 1
+        return key and self.text.written.place_of(f"#{key}", self._keys[key])
+
     def _heading(self, node: SyntaxTreeNode) -> Heading:
         content, key, classes = self._titled(node)
         unnumbered = "-" in classes or ".unnumbered" in classes
         number = APPENDIX if ".appendix" in classes else UNNUMBERED if unnumbered else ""
-        return Heading(int(node.tag[1]), content, key, number)
+        return Heading(int(node.tag[1]), content, key, number, self._place_of(key))
 
     def _paragraph(self, node: SyntaxTreeNode, after_equation: bool) -> Iterator[Block]:
         continues = after_equation and node.children[0].content.startswith(("其中", "式中"))
@@ -123,7 +136,9 @@ class _BlockReader:
         except InputError as error:
             raise error.at(self.text.written.place_of(name)) from None
         caption = self.text.inlines(node.children)
-        return Figure(key[1] if key else "", (Caption(caption, language=""),) if caption else (), image)
+        captions = (Caption(caption, language=""),) if caption else ()
+        label = key[1] if key else ""
+        return Figure(label, captions, image, where=self._place_of(label))
 
     def _table(self, node: SyntaxTreeNode, caption: SyntaxTreeNode | None) -> Table:
         if line := node.meta.get("overfull"):
@@ -151,7 +166,8 @@ class _BlockReader:
             first.content = _CAPTION.sub("", first.content, count=1)
             words, key, _ = self._titled(caption)
             captions = (Caption(words, language=""),)
-        return Table(key, captions, tuple(columns), tuple(Row(tuple(map(Cell, row))) for row in cells))
+        rows = tuple(Row(tuple(map(Cell, row))) for row in cells)
+        return Table(key, captions, tuple(columns), rows, where=self._place_of(key))
 
 
 def _captions_of_tables(nodes: list[SyntaxTreeNode]) -> dict[SyntaxTreeNode, SyntaxTreeNode]:

@@ -72,11 +72,11 @@ class InlineReader:
         content: list[Inline] = []
         for part in self.parts(nodes):
             if isinstance(part, Equation) and not part.key:
-                content.append(Math(part.latex))
+                content.append(Math(part.latex, part.where))
             elif isinstance(part, Inline):
                 content.append(part)
             else:
-                where = getattr(part, "where", self.written.file)
+                where = getattr(part, "where", "") or self.written.file
                 raise InputError(
                     f"{where}: a table, figure or numbered equation needs a paragraph of its own"
                 )
@@ -175,7 +175,12 @@ class InlineReader:
     def _held(self, text: str) -> Iterator[Any]:
         for value, held in self.written.slots.split(text):
             if isinstance(value, Formula):
-                yield Equation(value.latex, value.key) if value.display else Math(value.latex)
+                where = self.written.place_of(value.source)
+                yield (
+                    Equation(value.latex, value.key, where=where)
+                    if value.display
+                    else Math(value.latex, where)
+                )
             elif isinstance(value, str):
                 yield re.sub(r"\s*[\n\r]\s*", " ", value) if held else _dashes(re.sub(r"[ \t]+", " ", value))
             else:

@@ -76,7 +76,14 @@ def _check_size(blocks: Blocks) -> None:
 class _Placer:
     def __init__(self, body: Blocks, exhibits: Mapping[str, Table | Figure], hidden: Collection[str]) -> None:
         self.exhibits, self.hidden = exhibits, hidden
-        self.shown = {block.key for block in all_blocks(body) if isinstance(block, Table | Figure)}
+        own = [block for block in all_blocks(body) if isinstance(block, Table | Figure)]
+        for block in own:
+            # It would push the generated one out, while the prose went on describing that.
+            if block.where and block.key in exhibits and block.key not in hidden:
+                raise InputError(
+                    f'{block.where}: "{block.key}" is the key of a generated table or figure. Give yours another'
+                )
+        self.shown = {block.key for block in own}
         self.reserved = {block.key for block in all_blocks(body) if isinstance(block, Placement)}
 
     def placed(self, blocks: Blocks, nested: bool = False) -> Blocks:
@@ -124,6 +131,7 @@ class _Counter:
         self.wording = wording
         self.targets: dict[str, tuple[str, str]] = {}
         """By key, the kind and number; for a heading with no number, its words."""
+        self._places: dict[str, str] = {}
         self._sections: list[int] = []
         self._appendices = 0
         self._counts: Counter[str] = Counter()
@@ -140,20 +148,21 @@ class _Counter:
             self._counts[kind] += 1
             number = f"{_letters(self._appendices)}{self._counts[kind]}"
             key = block.key or f"{'tbl' if kind == 'table' else 'fig'}-unnamed-{number}"
-            self._register(key, kind, number)
-            return replace(block, key=key, number=number)
+            block = replace(block, key=key, number=number)
+            self._register(block, kind, number)
+            return block
         return with_inner_blocks(block, self.numbered)
 
     def _heading(self, heading: Heading) -> Heading:
         if heading.number == UNNUMBERED:
-            self._register(heading.key, "", plain_text(heading.content)[:LONGEST_NAME])
+            self._register(heading, "", plain_text(heading.content)[:LONGEST_NAME])
             return replace(heading, number="")
         if heading.level == 1 and (heading.number == APPENDIX or self._appendices):
             self._appendices += 1
             self._counts.clear()
             self._sections = [self._appendices]
             letter = _letters(self._appendices)
-            self._register(heading.key, "appendix", letter)
+            self._register(heading, "appendix", letter)
             return replace(heading, number=self.wording.text("language.labels.appendix", number=letter))
         # A heading that skips a level is taken one down, so that no number holds a zero.
         level = min(heading.level, len(self._sections) + 1)
@@ -161,16 +170,18 @@ class _Counter:
         self._sections[-1] += 1
         first = _letters(self._appendices) or str(self._sections[0])
         number = ".".join([first, *map(str, self._sections[1:])])
-        self._register(heading.key, "appendix" if self._appendices else "section", number)
+        self._register(heading, "appendix" if self._appendices else "section", number)
         return replace(heading, level=level, number=number)
 
-    def _register(self, key: str, kind: str, number: str) -> None:
-        if key in self.targets:
-            raise InputError(
-                f'two parts of the paper have the key "{key}". Give one of them another {{#key}}'
+    def _register(self, block: Heading | Table | Figure | Equation, kind: str, number: str) -> None:
+        if block.key in self.targets:
+            places = " and ".join(dict.fromkeys(filter(None, [self._places[block.key], block.where])))
+            error = InputError(
+                f'two parts of the paper have the key "{block.key}". Give one of them another {{#key}}'
             )
-        if key:
-            self.targets[key] = kind, number
+            raise error.at(places) if places else error
+        if block.key:
+            self.targets[block.key], self._places[block.key] = (kind, number), block.where
 
 
 def _letters(number: int) -> str:

@@ -5,6 +5,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -44,14 +45,14 @@ class Written:
     passages: Iterable[Passage]
     lines: bool = True
 
-    def place_of(self, words: str) -> str:
+    def place_of(self, words: str, occurrence: int = 1) -> str:
         words = SLOT.split(words)[0]
         # "@tbl-a" is not the start of "@tbl-ab".
         whole = re.compile(re.escape(words) + r"(?![\w-])" * words[-1:].isalnum(), re.ASCII)
-        for passage in self.passages:
-            if found := whole.search(passage.text):
-                line = passage.line + passage.text.count("\n", 0, found.start())
-                return f"{passage.file}, line {line}" if self.lines or line > 1 else passage.file
+        places = ((passage, found) for passage in self.passages for found in whole.finditer(passage.text))
+        for passage, found in islice(places, occurrence - 1, None):
+            line = passage.line + passage.text.count("\n", 0, found.start())
+            return f"{passage.file}, line {line}" if self.lines or line > 1 else passage.file
         return self.file
 
 

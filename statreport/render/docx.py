@@ -10,6 +10,7 @@ from statreport.paper.chart import Chart
 from statreport.paper.document import Document, Figure
 from statreport.paper.sandbox import Sandbox, template_roots
 from statreport.paper.traversal import all_blocks
+from statreport.render.formula_places import placing_formulas
 from statreport.render.markup.measure import shortened
 from statreport.render.word.body import Body
 from statreport.render.word.package import Package
@@ -31,6 +32,7 @@ _SETTINGS = (
 )
 
 
+@placing_formulas
 def render(document: Document, charts: Studio) -> dict[str, bytes]:
     blocks = all_blocks([*(block for front in document.fronts for block in front.abstract), *document.body])
     graphics = [block.graphic for block in blocks if isinstance(block, Figure)]

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from statreport.paper.chart import Chart
 from statreport.paper.document import Document, Style, Table
 from statreport.render import fonts
+from statreport.render.formula_places import placing_formulas
 from statreport.render.markup.fitting import Frame, Part, whole_table
 from statreport.render.markup.font_rules import font_rules
 from statreport.render.markup.shell import page, style_sheet
@@ -92,6 +93,7 @@ class _ScreenWriter(Writer):
         return Markup(notes + outlines * bool(self._outlines))
 
 
+@placing_formulas
 def render(document: Document, charts: Studio) -> dict[str, bytes]:
     document, drawings = request_charts(document, charts, "svg")
     writer = _ScreenWriter(document.style, document.words, drawings)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from uuid import uuid4
 
 from statreport.paper.document import Document
+from statreport.render.formula_places import placing_formulas
 from statreport.render.slots import request_charts
 from statreport.render.studio import Studio
 
 
+@placing_formulas
 def render(document: Document, charts: Studio) -> dict[str, bytes]:
     hollowed, drawings = request_charts(document, charts, "form")
     job = uuid4().hex

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from statreport.paper.document import Document, Figure, Image, Table
 from statreport.paper.traversal import all_blocks
 from statreport.render.csv import table_csv
+from statreport.render.formula_places import placing_formulas
 from statreport.render.latex.tables import table_latex
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _EXTENSIONS = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
 
 
+@placing_formulas
 def render(document: Document, charts: Studio) -> dict[str, bytes]:
     blocks = list(all_blocks(document.body))
     files, drawings = {}, {}
