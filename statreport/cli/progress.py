@@ -29,6 +29,9 @@ def progress() -> Iterator[None]:
         log = logging.getLogger("statreport")
         stack.callback(log.setLevel, log.level)
         stack.callback(log.removeHandler, handler)
+        stack.callback(setattr, log, "propagate", log.propagate)
+        # A library that logs to the root gives it a handler, which would print each step a second time.
+        log.propagate = False
         log.setLevel(logging.INFO)
         log.addHandler(handler)
         yield

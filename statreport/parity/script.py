@@ -64,6 +64,7 @@ def r_script(study: Study, table: RTable) -> str:
         subset=deparse(parse_expression(train)) if isinstance(train, str) else None,
         groups=groups,
         extras=extras,
+        weightless=any(model.plan.settings.vcov and _has_weightless_rows(model) for model in fitted),
         learns=re.search(r"\b(cut|mean|median|sd|min|max|scale|poly|ns|bs|factor|ordered)\(", formulas),
         models=[_model(model, study) for model in fitted],
         described=columns(described),
@@ -115,17 +116,22 @@ def _model(model: FittedModel, study: Study) -> dict[str, Any]:
     return call
 
 
+def _has_weightless_rows(model: FittedModel) -> bool:
+    return model.fit.prior_weights is not None and not model.fit.prior_weights.all()
+
+
 def _regression(model: FittedModel) -> dict[str, Any]:
     plan, settings = model.plan, model.plan.settings
     recorded = []
+    fit = "counted(fit)" if _has_weightless_rows(model) else "fit"
     if settings.vcov and "~" in settings.vcov:
-        recorded.append(f"covariance = function(fit) vcovCL(fit, cluster = {_formula(settings.vcov)})")
+        recorded.append(f"covariance = function(fit) vcovCL({fit}, cluster = {_formula(settings.vcov)})")
     elif settings.vcov:
-        recorded.append(f"covariance = function(fit) vcovHC(fit, type = {deparse_text(settings.vcov)})")
+        recorded.append(f"covariance = function(fit) vcovHC({fit}, type = {deparse_text(settings.vcov)})")
     if extras := extras_of(model):
         recorded.append(f"extras = {r_strings(extras)}")
     if model.fit.design.response.kind == "matrix":
-        recorded.append("observed = share_of(1)")
+        recorded.append("observed = successes")
     return {
         "function": plan.method,
         "family": plan.method == "glm" and parse_family(settings.family or model.family).source,
@@ -154,10 +160,11 @@ def _penalised(model: FittedModel) -> dict[str, Any]:
     rule = settings.lambda_
     recorded = [f's = "lambda.{rule}"' if isinstance(rule, str) else f"s = {rule!r}"]
     if design.response.kind == "matrix":
-        recorded.append("observed = share_of(2)")
+        recorded.append("observed = successes")
     elif model.family == "binomial" and design.response.kind == "numeric":
         recorded.append(f"observed = function(y) y == max(model.response(frames${deparse_name(model.name)}))")
-    y = "as.numeric(model.response(frame))" if design.response.kind == "logical" else "model.response(frame)"
+    forms = {"logical": "as.numeric(model.response(frame))", "matrix": "model.response(frame)[, 2:1]"}
+    y = forms.get(design.response.kind, "model.response(frame)")
     return {"y": y, "arguments": [f"{k} = {v}" for k, v in arguments.items() if v], "recorded": recorded}
 
 

@@ -52,7 +52,9 @@ def describe(frame: pd.DataFrame, variables: Sequence[str], responses: Sequence[
         modes={
             name: float(columns[name].mode().iloc[0])
             for name in responses
-            if name in numbers and columns[name].count() and not (numbers[name] % 1 > 0).any()
+            if name in numbers
+            and columns[name].count()
+            and not (numbers[name] > np.floor(numbers[name])).any()
         },
         correlations=correlations,
         dates={

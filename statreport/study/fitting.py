@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from statreport.errors import RWarning
-from statreport.formula.design import Design, NewRows, build_design
+from statreport.formula.design import Design, NewRows, Response, build_design
+from statreport.rbase.formats import format_number
 from statreport.study.dataset import take_rows
 from statreport.study.memory import Memory
 from statreport.study.methods import METHODS, Estimate, Task, report_regression
@@ -57,13 +59,15 @@ class Fitter:
 
         def rows() -> NewRows:
             frame = take_rows(self._data.frame, self._data.test)
-            return design.spec.new_rows(frame, response=True, unseen="missing", frozen=True)
+            return _defined(design.spec.new_rows(frame, response=True, unseen="missing", frozen=True))
 
         return self._memory.recall(("test rows", design.spec), rows)
 
     def _scored(self, plan: ModelPlan, estimate: Estimate) -> FittedModel:
         fit, design = estimate.fit, estimate.fit.design
-        observed = estimate.observe(design.response.values)
+        response = self.design(plan).response
+        assert response is not None
+        observed = estimate.observe(response.values)
         binary = estimate.family.endswith("binomial") and estimate.family != "negative.binomial"
         binary = binary and bool(np.isin(observed, (0, 1)).all())
 
@@ -90,6 +94,7 @@ class Fitter:
             family=estimate.family,
             link=estimate.link,
             binary=binary,
+            classes=_classes(response) if binary else None,
             coefficients=estimate.coefficients,
             statistics=fit.glance().to_dict(),
             train=train,
@@ -98,3 +103,23 @@ class Fitter:
             unseen_test_rows=unseen,
             **estimate.details,
         )
+
+
+def _defined(rows: NewRows) -> NewRows:
+    """The rows with any that holds a gap or an infinity blanked, so that one log(0) cannot undo every score."""
+    with np.errstate(all="ignore"):
+        parts = (part for part in (rows.x, rows.offset, rows.response) if part is not None)
+        complete = np.isfinite(sum(part.sum(axis=1) if part.ndim > 1 else part for part in parts))
+    rows.x[~complete] = np.nan
+    return replace(rows, complete=rows.complete & complete)
+
+
+def _classes(response: Response) -> tuple[str, str]:
+    if response.levels:
+        return response.levels[0], " / ".join(response.levels[1:])
+    if response.kind == "logical":
+        return "FALSE", "TRUE"
+    if response.kind == "matrix" or np.isin(response.values, (0, 1)).all():
+        return "0", "1"
+    # glmnet takes any two numbers, such as 1 and 2, and models the larger.
+    return format_number(response.values.min(), 15), format_number(response.values.max(), 15)

@@ -31,7 +31,8 @@ class Project:
     @property
     def data_file(self) -> Path:
         """Data, unlike text, may lie outside the study's folder."""
-        return self.folder / Path(self.config.data.path.replace("\\", "/")).expanduser()
+        path = Path(self.config.data.path.replace("\\", "/"))
+        return self.folder / (path.expanduser() if path.parts[:1] == ("~",) else path)
 
     @property
     def fixture_file(self) -> Path | None:

@@ -1,7 +1,7 @@
 """The registry of methods: how each is fitted in a study, and what it reports."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal
 
@@ -90,9 +90,16 @@ def report_regression(plan: ModelPlan, fit: Any) -> Estimate:
 def _penalised(task: Task) -> Estimate:
     from statreport.models.cv_glmnet import fit_cv_glmnet
 
-    settings = task.plan.settings
+    def successes_last(values: np.ndarray) -> np.ndarray:
+        # glmnet models the second column of cbind(successes, failures), and would flip every sign of the glm's.
+        return values[:, ::-1] if values.ndim > 1 else values
+
+    settings, design = task.plan.settings, task.design
+    if design.response and design.response.kind == "matrix":
+        counts = replace(design.response, values=successes_last(design.response.values))
+        design = replace(design, response=counts)
     fit = fit_cv_glmnet(
-        task.design,
+        design,
         family=_family(task),
         alpha=settings.alpha,
         nfolds=settings.nfolds,
@@ -118,7 +125,11 @@ def _penalised(task: Task) -> Estimate:
     zeros = (int((fit.coef(s=s).iloc[1:] == 0).sum()) for s in (value, *chosen.values()))
     penalty = Penalty(value, rule, None if rule == "fixed" else ends.get(value), *zeros)
     table = _by_term(fit.tidy(s=value))
-    return Estimate(fit, fit.family, fit.link, table, fit.observed, {"s": value}, {"penalty": penalty})
+
+    def observe(values: np.ndarray) -> np.ndarray:
+        return fit.observed(successes_last(values))
+
+    return Estimate(fit, fit.family, fit.link, table, observe, {"s": value}, {"penalty": penalty})
 
 
 def _components(task: Task) -> Estimate:

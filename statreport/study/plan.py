@@ -1,6 +1,7 @@
 """A config to the list of models to fit, with every default filled in."""
 
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal
 
 from statreport.study.config import Config, Model
@@ -74,7 +75,16 @@ def plan_companions(plan: ModelPlan, family: str, config: Config) -> list[ModelP
         changes["negative_binomial"] = {"method": "glm.nb", "family": None}
     return [
         replace(
-            plan.changed(**settings), name=f"{plan.name}_{purpose}", companion_of=plan.name, purpose=purpose
+            plan.changed(**settings),
+            name=_free(f"{plan.name}_{purpose}", config),
+            companion_of=plan.name,
+            purpose=purpose,
         )
         for purpose, settings in changes.items()
     ]
+
+
+def _free(name: str, config: Config) -> str:
+    """The config may have a model of its own that is called linear_step."""
+    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(candidate for candidate in names if candidate not in config.models)

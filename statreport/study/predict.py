@@ -1,6 +1,7 @@
 """A study's model applied to the rows of a new file."""
 
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +13,9 @@ import pyarrow.compute as pc
 from statreport.data.cells import MISSING, quoted, tidy
 from statreport.data.factors import folded, value_factor
 from statreport.data.read import ReadOptions, Table, find_column, read_table
-from statreport.errors import InputError, did_you_mean
+from statreport.errors import InputError, RWarning, did_you_mean
 from statreport.formula.design import NewRows
+from statreport.formula.spec import DesignSpec
 from statreport.spreadsheet import inert
 from statreport.study.dataset import load_dataset, read_options
 from statreport.study.fitting import Fitter
@@ -44,20 +46,24 @@ def predict_file(
     table, found = _read(Path(newdata), known, _options(project, Path(newdata)))
     try:
         inputs = {column: _like(table.frame[found[column]], known[column], project) for column in known}
-        rows = spec.new_rows(pd.DataFrame(inputs, index=table.frame.index), frozen=True)
+        rows = spec.new_rows(_without_idle_levels(inputs, spec, table.frame.index), frozen=True)
     except InputError as error:
         raise error.at(Path(newdata).name) from None
-    scored = table.frame.reset_index(drop=isinstance(table.frame.index, pd.RangeIndex), allow_duplicates=True)
-    predictions, meaning = _predictions(fitted, rows)
+    with warnings.catch_warnings(record=True, action="always", category=RWarning) as raised:
+        predictions, meaning = _predictions(fitted, rows)
+    parts = [table.frame.reset_index(drop=True)]
+    if not isinstance(table.frame.index, pd.RangeIndex):
+        parts.insert(0, pd.DataFrame({"index": table.frame.index}))
     for column, values in predictions.items():
-        while column in scored:
+        while column in table.frame:
             column = f"{name}_{column}"
-        scored[column] = values
+        parts.append(pd.DataFrame({column: values}))
+    scored = pd.concat(parts, axis=1)
     gaps = int(pd.isna(next(iter(predictions.values()))).sum())
     notes = [table.how, f"Model {name}: {meaning}"]
-    scored.attrs["notes"] = notes + [f"{gaps:,} of {len(scored):,} rows are incomplete, and get NA"] * bool(
-        gaps
-    )
+    notes += [f"{gaps:,} of {len(scored):,} rows are incomplete, and get NA"] if gaps else []
+    cautions = (*fitted.fit.warnings, *rows.warnings, *(str(warning.message) for warning in raised or ()))
+    scored.attrs["notes"] = notes + [f"Warning: {text}" for text in dict.fromkeys(cautions)]
     return scored
 
 
@@ -147,6 +153,18 @@ def _like(values: pd.Series, known: pd.Series, project: Project) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, dtype=known.dtype), values.index)
 
 
+def _without_idle_levels(inputs: dict[str, pd.Series], spec: DesignSpec, index: pd.Index) -> pd.DataFrame:
+    """A row that lacks a value gets NA in any case, so a level that the fit never saw is no fault there."""
+    frame = pd.DataFrame(inputs, index=index)
+    # Inside a function such as is.na, a gap need not cost the row.
+    bare = {label.strip("`") for parts in spec.column_parts for label, _ in parts}
+    incomplete = frame[[name for name in frame if name in bare]].isna().any(axis=1).to_numpy()
+    for name in bare.intersection(frame):
+        if isinstance(frame[name].dtype, pd.CategoricalDtype):
+            frame[name] = frame[name].mask(incomplete)
+    return frame
+
+
 def _key(level: str) -> str | float:
     try:
         return float(level)
@@ -163,9 +181,9 @@ def _predictions(model: FittedModel, rows: NewRows) -> tuple[dict[str, np.ndarra
     choice = {"s": model.penalty.value} if model.penalty else {}
     choice |= {"ncomp": model.components.ncomp} if model.components else {}
     predicted = np.asarray(model.fit.predict(rows, type="response", **choice))
-    if not model.binary:
-        return {"prediction": predicted}, f"predictions of {response.label}"
-    levels = response.levels or (("FALSE", "TRUE") if response.kind == "logical" else ("0", "1"))
-    event = levels[1] if len(levels) == 2 else f"not {levels[0]}"
-    classes = np.where(np.isnan(predicted), None, np.where(predicted > 0.5, event, levels[0]))  # type: ignore[call-overload]
+    if not model.classes:
+        share = "the share of successes in " if response.kind == "matrix" else ""
+        return {"prediction": predicted}, f"predictions of {share}{response.label}"
+    failure, event = model.classes
+    classes = np.where(np.isnan(predicted), None, np.where(predicted > 0.5, event, failure))  # type: ignore[call-overload]
     return {"probability": predicted, "class": classes}, f"the probability that {response.label} is {event}"

@@ -11,6 +11,7 @@ from statreport.models.measures import binary_scores, log_losses, regression_sco
 from statreport.study.outcome import FittedModel, Lead, Ranking, Scored, Scores
 
 
+@np.errstate(all="ignore")
 def score(observed: np.ndarray, predicted: np.ndarray, binary: bool) -> Scores:
     if not binary:
         return dict(regression_scores(observed, predicted))
@@ -33,6 +34,7 @@ def rank_models(models: Iterable[FittedModel]) -> tuple[Ranking, ...]:
     return tuple(ranking for ranking in rankings if ranking is not None)
 
 
+@np.errstate(all="ignore")
 def _rank(response: str, binary: bool, tests: dict[str, Scored]) -> Ranking | None:
     shared = np.bincount(np.concatenate([test.rows for test in tests.values()])) == len(tests)
     if not shared.any():

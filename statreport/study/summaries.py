@@ -1,5 +1,8 @@
 """A Study to summaries.txt: what R prints for each model."""
 
+import warnings
+
+from statreport.errors import RWarning
 from statreport.study.outcome import FittedModel, Study
 
 
@@ -14,7 +17,9 @@ def summaries_text(study: Study) -> str:
 
 
 def _summary(model: FittedModel) -> str:
-    text = str(model.fit.summary(s=model.penalty.value) if model.penalty else model.fit.summary())
+    with warnings.catch_warnings(record=True, action="always", category=RWarning) as raised:
+        text = str(model.fit.summary(s=model.penalty.value) if model.penalty else model.fit.summary())
     if vcov := model.plan.settings.vcov:
         text += f"\nThese are the classical standard errors. The paper shows those of vcov = {vcov!r}.\n"
-    return text + "".join(f"\nWarning: {warning}" for warning in model.fit.warnings)
+    cautions = dict.fromkeys((*model.fit.warnings, *(str(warning.message) for warning in raised or ())))
+    return text + "".join(f"\nWarning: {caution}" for caution in cautions)

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from statreport.errors import InputError, did_you_mean
-from statreport.study.config import Config
+from statreport.study.config import Config, Vcov
 from statreport.study.plan import GROUPS
 
 Key = tuple[str | int, ...]
@@ -27,6 +27,7 @@ _METHODS_OF_KEY = {
     **dict.fromkeys(("lambda", "measure", "standardize", "penalty_factor", "thresh"), _PENALISED),
     **dict.fromkeys(("ncomp", "scale", "validation"), ("pls", "pcr")),
 }
+_ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3")
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -93,8 +94,13 @@ def _tidied(value: Any, annotation: Any, key: Key, problems: dict[Key, str]) -> 
     ]
     if isinstance(value, datetime.date):
         value = value.isoformat()
-    if isinstance(value, str) and respelt(value, choices) in choices:
-        return respelt(value, choices)
+    if isinstance(value, str):
+        if "\0" in value:
+            problems[key] = "found a null character. Remove it"
+        spelt = value.removeprefix("lambda.") if key[-1] == "lambda" else value
+        known = _ERRORS if key[-1] in ("vcov", "robust") and annotation == Vcov | None else choices
+        if respelt(spelt, known) in known:
+            return respelt(spelt, known)
     for option in alternatives:
         origin = get_origin(option) or option
         if isinstance(value, dict) and isinstance(origin, type) and issubclass(origin, BaseModel):
@@ -151,9 +157,18 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 def _misplaced(config: dict[str, Any]) -> Iterator[tuple[Key, str]]:
     """Keys that are sound alone, but not beside the others."""
     models = config.get("models")
-    for name, model in models.items() if isinstance(models, dict) else ():
+    models = models if isinstance(models, dict) else {}
+    for name, model in models.items():
         if not isinstance(model, dict):
             continue
+        if not name.strip():
+            yield ("models", name), "a model needs a name, as in [models.linear]"
+        if "method" not in model:
+            whole = [other for other, keys in models.items() if isinstance(keys, dict) and "method" in keys]
+            yield (
+                ("models", name, "method"),
+                f"missing. Give one of {', '.join(GROUPS)}{did_you_mean(name, whole)}",
+            )
         if not model.get("formula") and not config.get("formula"):
             yield ("formula",), 'missing. Give one for all models, as in formula = "y ~ .", or one to each'
         method = model.get("method")
@@ -182,6 +197,11 @@ def _refused(error: ValidationError, config: dict[str, Any]) -> Iterator[tuple[K
             yield (
                 tuple(key),
                 f'found "{value}", but expected {_PATTERNS.get(str(key[0])) or _PATTERNS[str(key[-1])]}',
+            )
+        elif key == ["data", "train"]:
+            yield (
+                tuple(key),
+                f'found {value}, but expected a share such as 0.75, or rows in quotes such as "1:100"',
             )
         else:
             rule = re.sub(r"^\w+ should", "it should", detail["msg"]).replace(" after validation", "")

@@ -1,3 +1,13 @@
+{% if weightless %}
+# sandwich counts rows of zero weight in one half of its formula only, so it gets the fit without them.
+counted <- function(fit) {
+  call <- getCall(fit)
+  call$subset <- match(rownames(fit$model)[weights(fit) > 0], rownames(train))
+  call$init.theta <- NULL
+  eval(call, globalenv())
+}
+
+{% endif %}
 record_regression <- function(name, covariance = NULL, extras = NULL, ...) {
   fit <- fits[[name]]
   s <- summary(fit)

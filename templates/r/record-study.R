@@ -15,7 +15,8 @@ compared <- function(names, binary) {
   losses <- each(loss)
   lead <- function(a, b) {
     gain <- b - a
-    mean(gain) + c(difference = 0, conf_low = -1, conf_high = 1) * qt(0.975, length(gain) - 1) * sd(gain) / sqrt(length(gain))
+    margin <- if (length(gain) > 1) qt(0.975, length(gain) - 1) * sd(gain) / sqrt(length(gain)) else NA
+    mean(gain) + c(difference = 0, conf_low = -margin, conf_high = margin)
   }
   list(scores = each(scores), leads = lapply(losses, function(a) lapply(losses, function(b) lead(a, b))))
 }

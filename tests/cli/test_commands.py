@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 import statreport as sr
 from statreport.cli.main import main
+from statreport.cli.progress import progress
 
 R_CALLS = [
     ([], lambda d: sr.lm("Rings ~ .", d)),
@@ -50,3 +52,10 @@ def test_help_loads_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "export-r" in done.stdout
     assert not [name for name in ("numpy", "pydantic", "rich") if name in done.stderr]
+
+
+def test_a_step_is_shown_once_though_a_library_has_set_up_logging(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(sys.stderr)])
+    with progress():
+        logging.getLogger("statreport").info("Fitting")
+    assert capsys.readouterr().err == "Fitting\n"

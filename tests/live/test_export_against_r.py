@@ -142,3 +142,32 @@ def test_random_studies_agree_with_r(tmp_path):
             lines = [line for line in str(checked).splitlines() if ": ours" in line]
             failures.append(f"{folder.parent}: {len(lines)} differences\n  " + "\n  ".join(lines[:4]))
     assert not failures, "\n".join(failures)
+
+
+BINOMIAL = {method: {"method": method, "family": "binomial"} for method in ("glm", "lasso")}
+WEIGHTED = {
+    "lm": {"method": "lm", "weights": "firm - 1", "vcov": "~firm"},
+    "nb": {"method": "glm.nb", "weights": "firm - 1", "formula": "count ~ poly(x, 2) + g"},
+}
+ODD_STUDIES = {
+    "one test row": {"data": {"train": "1:79"}},
+    "infinite test rows": {"formula": "I(y / (z != 9)) ~ log(abs(x)) + g"},
+    "a gap in an aliased column": {"formula": "y ~ x + I(ifelse(z == 9, NA, 2 * x))", "models": models("lm")},
+    "counts of successes": {"formula": "cbind(count, firm) ~ x + z + g", "models": BINOMIAL},
+    "robust errors with zero weights": {"models": WEIGHTED, "extras": {"robust": "HC3"}},
+    "a model named as a companion": {
+        "models": models("lm", lm_step={"method": "lm", "formula": "y ~ z"}, pca={"method": "pcr"}),
+        "extras": {"step": "AIC"},
+    },
+}
+
+
+@pytest.mark.parametrize("name", ODD_STUDIES)
+def test_odd_but_honest_studies_agree(tmp_path, name):
+    table = small_table()
+    table.loc[70, "x"], table.loc[71, "z"] = 0, 9
+    config = {"formula": "y ~ x + z + g", "data": {"train": "1:60"}, "models": models("lm", "pls")}
+    checked = sr.check(write_study(tmp_path, table, **config | ODD_STUDIES[name]), live=True)
+    assert checked, checked
+    names = [part.name for part in checked.comparison.agreements]
+    assert len(set(names)) == len(names)

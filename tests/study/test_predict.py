@@ -1,8 +1,12 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import statreport as sr
+from statreport.cli.main import main
+from statreport.study.load import load_project
 from statreport.study.predict import predict_file, predictions_csv
 
 CONFIG = """
@@ -61,3 +65,48 @@ def test_bad_new_data(study, text, message):
     (study / "new.csv").write_text(text)
     with pytest.raises(sr.InputError, match=message):
         predict_file(study, study / "new.csv")
+
+
+def test_a_level_that_only_incomplete_rows_have_gets_na(study):
+    with (study / "data.csv").open("a") as file:
+        file.write(",X,1.5,no\n")
+    assert predict_file(study, study / "data.csv").prediction.isna().tolist() == [False] * 60 + [True]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wide_file_with_row_names_is_scored_without_a_warning(study):
+    wide = pd.DataFrame(np.ones((2, 150)), ["a", "b"]).add_prefix("w").assign(x=[1.5, 2.5], g="F")
+    wide.to_csv(study / "new.csv")
+    scored = predict_file(study, study / "new.csv")
+    assert list(scored) == ["index", *wide, "prediction", "lower", "upper"]
+    assert scored["index"].tolist() == ["a", "b"]
+
+
+def test_classes_keep_the_numbers_that_code_them(study):
+    coded = ["formula=I(1 + (y > 0)) ~ x + g", "models.lasso.family=binomial"]
+    scored = predict_file(load_project(study, coded), study / "new.csv", "lasso")
+    assert scored["class"].dropna().tolist() == ["2", "1"]
+    assert scored.attrs["notes"][1].endswith(" is 2")
+
+
+@pytest.mark.filterwarnings("error")
+def test_warnings_become_notes(study):
+    scored = predict_file(load_project(study, ["models.linear.weights=abs(x)"]), study / "new.csv")
+    assert scored.attrs["notes"][-1].startswith("Warning: Assuming constant prediction variance")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_output_goes_through_a_link_or_a_pipe_and_leaves_it_standing(study):
+    command = ["predict", str(study), str(study / "new.csv"), "-o"]
+    (study / "link.csv").symlink_to(study / "real.csv")
+    assert main([*command, str(study / "link.csv")]) == 0
+    assert (study / "link.csv").is_symlink()
+    os.mkfifo(study / "pipe")
+    with os.fdopen(os.open(study / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        assert main([*command, str(study / "pipe")]) == 0
+        assert pipe.read() == (study / "real.csv").read_bytes()
+
+
+def test_output_is_not_passed_off_as_a_workbook(study, capsys):
+    assert main(["predict", str(study), str(study / "new.csv"), "-o", str(study / "scored.xlsx")]) == 2
+    assert "scored.csv" in capsys.readouterr().err

@@ -10,6 +10,7 @@ from statreport.study.describe import describe
 from statreport.study.load import load_project
 from statreport.study.results import study_results
 from statreport.study.run import run_study
+from statreport.study.summaries import summaries_text
 
 ALL = models("lm", "ridge", "lasso", "pls", "pcr")
 
@@ -122,3 +123,62 @@ def test_the_description_agrees_with_pandas(seed, gaps, shift):
     np.testing.assert_allclose(described.correlations, (table - shift).corr(), atol=1e-9)
     theirs = table.describe().T[["min", "25%", "50%", "mean", "75%", "max", "std"]]
     np.testing.assert_allclose(described.numeric, theirs, rtol=1e-6, atol=1e-12)
+
+
+def test_a_penalised_model_of_counts_predicts_the_successes_as_glm_does(run):
+    table = small_table().assign(won=lambda d: d["count"].clip(upper=9))
+    binomial = {method: {"method": method, "family": "binomial"} for method in ("glm", "lasso")}
+    glm, lasso = run(table, "cbind(won, 9 - won) ~ x + z", models=binomial).models.values()
+    np.testing.assert_allclose(lasso.coefficients["estimate"], glm.coefficients["estimate"], atol=0.1)
+    np.testing.assert_array_equal(lasso.train.observed, table.won[:60] / 9)
+    np.testing.assert_array_equal(lasso.test.observed, glm.test.observed)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("column", ["x", "y"])
+def test_an_infinite_test_row_is_counted_and_spoils_no_score(run, column):
+    table = small_table()
+    expected = run(table.drop(70))
+    table.loc[70, column] = np.inf
+    for name, model in run(table).models.items():
+        assert model.incomplete_test_rows == 1
+        assert model.test.scores == pytest.approx(expected.models[name].test.scores)
+
+
+def test_a_companion_never_takes_the_name_of_a_model(run):
+    study = run(models=models("lm", lm_step={"method": "lm", "formula": "y ~ z"}), extras={"step": "AIC"})
+    assert {name: refit.plan.companion_of for name, refit in study.companions.items()} == {
+        "lm_step_2": "lm",
+        "lm_step_step": "lm_step",
+    }
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_warning_of_the_summary_goes_into_the_summaries(run):
+    study = run(small_table().assign(y=lambda d: 1 + 2 * d.x), "y ~ x", models=models("lm"))
+    assert "Warning: essentially perfect fit" in summaries_text(study)
+
+
+def test_choices_are_taken_as_r_users_type_them(run):
+    chosen = {"lm": {"method": "lm", "vcov": "hc3"}, "lasso": {"method": "lasso", "lambda": "lambda.1se"}}
+    lm, lasso = run(models=chosen).models.values()
+    assert (lm.plan.settings.vcov, lasso.penalty.rule) == ("HC3", "1se")
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"models": {"": {"method": "lm"}}}, "a model needs a name"),
+        ({"models": models("lasso", laso={"lambda": "1se"})}, 'Did you mean "lasso"'),
+        ({"paper": {"css": "a\0"}}, "paper.css: found a null character"),
+        ({"variables": {"x": {"label": "A"}, "X": {"unit": "m"}}}, "two tables"),
+        ({"data": {"train": 60}}, 'a share such as 0.75, or rows in quotes such as "1:100"'),
+    ],
+)
+def test_a_slip_in_the_config_is_named(run, config, message):
+    with pytest.raises(InputError, match=message):
+        run(**config)
+
+
+def test_a_data_file_may_start_with_a_tilde(run):
+    assert len(run(data={"path": "~draft copy.csv"}, models=models("lm")).data.frame) == 80
