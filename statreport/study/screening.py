@@ -17,6 +17,7 @@ Kind = Literal["continuous", "count", "binary"]
 MAX_LEVELS = 50
 _TOO_MANY_LEVELS = "too many levels for these rows"
 _SAMPLE = 20_000
+_TIME = re.compile("(?i)year|time|age|day|week|month")
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(row ?names?|row|index|obs|serial|unnamed: 0)$)|[a-z]I[Dd]$|编号|序号"
     r"|(?i:^(sample|case|record|row|subject|patient|serial)[ _.]?(number|num|no)\.?$)"
@@ -96,13 +97,11 @@ def is_identifier(values: pd.Series) -> bool:
         return True
     if seen.dtype.kind not in "if":
         return different > max(FEW, len(seen) / 2) or different == len(seen) > 2
-    if (
-        different < len(seen)
-        or len(seen) < 8
-        or re.search("(?i)year|time|age|day|week|month", str(values.name))
-    ):
+    if different < len(seen) or len(seen) < 8 or _TIME.search(str(values.name)):
         return False
-    return bool(seen.max() - seen.min() == len(seen) - 1)
+    # A short run such as 58 to 72 is more likely the settings of an experiment than serial numbers.
+    serial = len(seen) >= 30 or not 1 < seen.min() < 100
+    return bool(serial and seen.max() - seen.min() == len(seen) - 1)
 
 
 def _unfit(values: pd.Series, outcome: pd.Series) -> str | None:
@@ -149,11 +148,26 @@ def _copies(values: pd.Series, outcome: pd.Series) -> bool:
         return False
     if abs(np.corrcoef(x, y)[0, 1]) > 1 - 1e-6:
         return True
+    # Steady growth keeps the order of time, and is no copy of it.
+    if (
+        _TIME.search(str(values.name))
+        and not _TIME.search(str(outcome.name))
+        and outcome.nunique() == len(outcome) < 100
+    ):
+        return False
     # A transformation keeps the order. So does a cut into groups, at least among many rows.
     ordered = x[np.lexsort((x, y))], -x[np.lexsort((-x, y))]
     follows = any((np.diff(sequence) >= 0).all() for sequence in ordered)
     determined = len(np.unique(x + 1j * y)) == len(np.unique(y))
-    return follows and determined and len(x) >= 20
+    return follows and determined and len(x) >= 20 and not _in_clusters(x, y)
+
+
+def _in_clusters(x: np.ndarray, y: np.ndarray) -> bool:
+    """Doses with a strong effect leave gaps between their groups of responses, which a cut does not."""
+    order = np.argsort(y)
+    steps, between = np.diff(y[order]), np.diff(x[order]) != 0
+    within = steps[~between & (steps > 0)]
+    return len(within) > 0 and bool(np.median(steps[between]) > 10 * np.median(within))
 
 
 def _codes(values: pd.Series) -> np.ndarray:

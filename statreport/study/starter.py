@@ -22,13 +22,12 @@ from statreport.formula.deparse import deparse_name
 from statreport.rbase.random import RandomState
 from statreport.study.load import CONFIG_NAME
 from statreport.study.screening import is_identifier, response_kind, screen_columns
-from statreport.study.suitable import Keys, Shape, suitable_models
+from statreport.study.suitable import RARE, Keys, Shape, suitable_models
 from statreport.study.validate import dotted
 
 _TRAIN_SHARE = 0.75
 _SEED = 1
 _ROWS_FOR_TEST = 100
-_RARE = 5
 _SKEWED = 1.5
 
 
@@ -133,11 +132,11 @@ def _config(
 
     variables: dict[str, Keys] = {name: {"type": given} for name, given in options.types.items()}
     for name, count in counts.items():
-        if rare := [str(level) for level in count.index[count < _RARE]]:
+        if rare := [str(level) for level in count.index[count < RARE]]:
             notes.append(
-                f"{quoted(name)} has levels with under {_RARE} rows, so their estimates are rough: {_listed(rare)}"
+                f"{quoted(name)} has levels with under {RARE} rows, so their estimates are rough: {_listed(rare)}"
             )
-        if count.iloc[0] < _RARE <= count.max() and not frame[name].cat.ordered:
+        if count.iloc[0] < RARE <= count.max() and not frame[name].cat.ordered:
             levels = sorted(frame[name].cat.categories, key=lambda level: level != count.idxmax())
             variables.setdefault(name, {})["levels"] = levels
             notes.append(f"The reference level of {quoted(name)} is its commonest, {quoted(levels[0])}")

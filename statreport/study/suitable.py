@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from statreport.errors import InputError
@@ -18,6 +19,7 @@ _CASES_A_COEFFICIENT = 2
 _PROFILE_WORK = 1e8
 """Rows times coefficients cubed. Profile intervals take a few seconds at this size."""
 _OVERDISPERSED = 2
+RARE = 5
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def suitable_models(shape: Shape, training: pd.DataFrame, response: str) -> dict
         folds: Keys = {"nfolds": max(3, shape.rows // 3)} if shape.rows < 30 else {}
         models |= {method: {"method": method, **family, **folds} for method in ("ridge", "lasso")}
         # Components of dummy variables reflect little but the sizes of the groups.
-        if shape.kind != "binary" and shape.measured >= max(4, math.ceil(shape.width / 2)):
+        measured = shape.measured >= max(4, math.ceil(shape.width / 2))
+        if shape.kind != "binary" and measured and _varies_in_every_fold(training.drop(columns=response)):
             models |= {method: {"method": method, **folds} for method in ("pls", "pcr")}
     if not models:
         raise InputError(
@@ -72,6 +75,20 @@ def suitable_models(shape: Shape, training: pd.DataFrame, response: str) -> dict
             "cross-validate a penalised model. Leave columns out with --drop COLUMN"
         )
     return models
+
+
+def _varies_in_every_fold(predictors: pd.DataFrame) -> bool:
+    """R cannot scale a column that is constant without one fold, as the dummy of a rare level soon is."""
+    for _, values in predictors.items():
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            unusual = values.value_counts().loc[lambda rows: rows > 0].min()
+        else:
+            column = values.to_numpy(float)
+            # A value that nearly every row has is the median of the first few.
+            unusual = np.count_nonzero(column != np.median(column[: 2 * RARE + 1]))
+        if unusual < RARE:
+            return False
+    return True
 
 
 def _overdispersed(training: pd.DataFrame, response: str) -> bool:

@@ -142,3 +142,29 @@ def test_each_way_out_of_a_faulty_column_is_an_option_that_works(tmp_path, capsy
         assert main(["init", str(tmp_path / str(number)), *given, *shlex.split(option)]) == 0
         used = run_study(load_project(tmp_path / str(number))).description.variables
         assert ("my column" in used) != option.startswith("--drop")
+
+
+@pytest.mark.parametrize("rare", [["a"] * 118 + ["b"] * 2, [0] * 118 + [1, 2]])
+def test_no_components_where_a_fold_could_leave_a_column_constant(tmp_path, rare):
+    assert list(start(tmp_path, table(120, 5).assign(g=rare))[0].config.models) == [
+        "linear",
+        "ridge",
+        "lasso",
+    ]
+
+
+@pytest.mark.parametrize("column", [{"height": range(58, 80)}, {"year": range(1790, 2010, 10)}])
+def test_evenly_spaced_settings_are_predictors(tmp_path, column):
+    growth = np.arange(22.0) ** 2 + 300.5
+    if "height" in column:
+        growth[[3, 4]] = growth[[4, 3]]
+    project, notes = start(tmp_path, pd.DataFrame(column).assign(y=growth))
+    assert "Left out" not in notes and list(project.config.models) == ["linear"]
+
+
+def test_a_dose_with_a_strong_effect_is_kept_and_a_band_of_the_response_is_not(tmp_path):
+    frame = table().assign(dose=[1, 2, 4, 8] * 30)
+    frame["y"] = 200 + 20 * np.log2(frame.dose) + frame.x0
+    project, notes = start(tmp_path, frame.assign(band=frame.y.rank() // 25))
+    assert 'copy of the response): "band"\n' in notes + "\n"
+    assert "dose" in project.config.formula
