@@ -139,17 +139,18 @@ class Naming:
         return self.wording.text(f"words.models.{self.kind(name)}.{form}")
 
     def _runs_on(self, variable: str, level: str) -> bool:
-        """Only a short code in capitals, as in SexM, stands out. All of a factor's levels are written alike."""
-        return bool(level) and not variable.endswith(")") and variable in self._wordy_factors
+        return bool(level) and not variable.endswith(")") and self._has_wordy_levels
 
     @cached_property
-    def _wordy_factors(self) -> set[str]:
-        return {
-            variable
+    def _has_wordy_levels(self) -> bool:
+        """Only a short code in capitals, as in SexM, stands out. A paper writes all its levels alike."""
+        return any(
+            level
+            and not variable.endswith(")")
+            and not (level.isalnum() and level.isupper() and len(level) <= 2)
             for parts in self._parts.values()
             for variable, level in parts
-            if level and not (level.isalnum() and level.isupper() and len(level) <= 2)
-        }
+        )
 
     def _settings(self, column: str) -> Variable:
         return self._variables.get(column) or self._variables.get(column.casefold()) or _UNSET

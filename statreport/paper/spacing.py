@@ -40,7 +40,7 @@ def _text(content: Inlines, gap: str) -> Inlines:
     for part in content:
         shown = (
             "0"
-            if isinstance(part, Number | Math)
+            if isinstance(part, Number | Math) or (isinstance(part, Styled) and part.style == "code")
             else plain_text([part])
             if isinstance(part, str | Styled)
             else ""

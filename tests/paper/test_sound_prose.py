@@ -1,5 +1,8 @@
 """What a referee would object to in a paper on ordinary data."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from papers import composed, linear_data, paper_of
@@ -8,6 +11,7 @@ from statreport.paper.digits import sensible
 from statreport.paper.document import Table
 from statreport.paper.numbers import spell
 from statreport.paper.tables.cells import alike
+from statreport.study.run import run_study
 
 POISSON = 'method = "glm";family = "poisson"'
 
@@ -93,11 +97,11 @@ def test_the_conclusion_qualifies_tests_under_unequal_variance(says):
     says(data, {"linear": "lm"}, english, chinese, "extras.diagnostics=true", part="conclusion")
 
 
-def test_the_levels_of_one_factor_are_written_alike(tmp_path):
-    data = linear_data(210).assign(city=["Austin", "El Paso", "Waco"] * 70)
-    data["y"] += 5 * (data.city != "Austin")
+def test_all_levels_are_written_alike(tmp_path):
+    data = linear_data(210).assign(city=["Austin", "El Paso", "Waco"] * 70, grade=["A", "B"] * 105)
+    data["y"] += 5 * (data.city != "Austin") + 5 * (data.grade == "B")
     text = paper_of(tmp_path, data, {"linear": "lm"}).text
-    assert "city (Waco)" in text and "city (El Paso)" in text and "cityWaco" not in text
+    assert "city (Waco)" in text and "city (El Paso)" in text and "grade (B)" in text
 
 
 def test_whole_numbers_are_described_as_such(tmp_path):
@@ -120,3 +124,65 @@ def test_an_example_keeps_its_title_only_for_its_own_response(root):
     for front in swapped.fronts:
         assert "area" in front.title and "diagnosis" not in front.keywords
     assert "area" in swapped.running_title
+
+
+def test_a_classifier_that_loses_to_a_constant_is_called_so(says):
+    # The relation turns round in the test rows.
+    data = linear_data().assign(y=lambda frame: (frame.y > 10) ^ (frame.index >= 150))
+    models = {"logistic": 'method = "glm";family = "binomial"'}
+    says(data, models, "than a constant prediction", "不及常数预测", part="abstract", train="1:150")
+
+
+def test_negative_fitted_values_of_a_positive_response_are_pointed_out(says):
+    data = linear_data(slopes=(1,)).assign(y=lambda frame: np.exp(1.5 * frame.x1))
+    says(data, {"linear": "lm"}, "a linear form does not suit it", "线性形式并不合适")
+
+
+def test_a_fold_that_did_not_converge_is_reported(says, monkeypatch):
+    def run(project):
+        study = run_study(project)
+        warning = "Convergence for 20th lambda value not reached after maxit=100000 iterations"
+        model = study.models["lasso"]
+        study.models["lasso"] = replace(model, fit=replace(model.fit, warnings=(warning,)))
+        return study
+
+    monkeypatch.setattr("papers.run_study", run)
+    says(linear_data(), {"lasso": "lasso"}, "In some fold the algorithm did not converge", "某一折中")
+
+
+def test_a_formula_in_chinese_stands_apart_from_the_sentence(tmp_path):
+    data = linear_data().rename(columns={"y": "房价", "x1": "面积"})
+    text = paper_of(tmp_path, data, {"linear": "lm"}, "language=zh", formula="房价 ~ 面积").text
+    assert re.search(r"\s房价 ~ 面积\s", text)
+
+
+def test_probabilities_of_zero_or_one_are_reported_without_separation(says):
+    data = linear_data().assign(y=lambda frame: frame.y > 10)
+    data.loc[data.x1.idxmax(), ["x1", "y"]] = 100, True
+    models = {"logistic": 'method = "glm";family = "binomial"'}
+    says(data, models, "The estimates are finite", "系数的估计虽然有限", train=None)
+
+
+def test_no_weaker_term_is_called_the_strongest_for_want_of_an_interval(tmp_path, monkeypatch):
+    def run(project):
+        study = run_study(project)
+        study.models["logistic"].ratios.loc["x1", "conf_low"] = np.nan
+        return study
+
+    monkeypatch.setattr("papers.run_study", run)
+    data = linear_data().assign(y=lambda frame: frame.y > 10)
+    paper = paper_of(tmp_path, data, {"logistic": 'method = "glm";family = "binomial"'}, "extras.ratios=true")
+    assert "strongest" not in paper.section("checks") and "exponentiated" in paper.section("checks")
+
+
+def test_a_stray_significant_term_among_many_is_put_down_to_chance(says):
+    data = linear_data(200, (0,) * 30, seed=3)
+    says(data, {"linear": "lm"}, "could arise by chance", "可能出于偶然", part="abstract")
+
+
+def test_overdispersion_is_not_mistaken_for_an_influential_row(says):
+    data = linear_data().assign(y=np.random.default_rng(2).negative_binomial(2, 0.01, 200))
+    paper = says(
+        data, {"poisson": POISSON}, "inflates all these distances", "普遍偏大", "extras.diagnostics=true"
+    )
+    assert "outsized" not in paper.text and "影响过大" not in paper.text

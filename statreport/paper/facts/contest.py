@@ -8,6 +8,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from scipy.special import entr
+
 from statreport.paper.facts.components import keeps_every_component
 from statreport.study.results import plain
 
@@ -108,6 +110,9 @@ class Contest:
 
     @property
     def useless(self) -> bool:
+        """The best model loses to a constant: the mean, or the share of events, of the test rows."""
+        if self.binary and self.majority:
+            return bool(self.all.best.loss > entr(self.majority) + entr(1 - self.majority) > 0)
         return (self.all.best.scores.get("r2") or 0) < 0
 
 

@@ -108,8 +108,11 @@ def ratios(study: Study) -> Iterator[Ratio]:
     for model in study.models.values():
         if model.ratios is None or model.separated:
             continue
-        table = effects(model, model.ratios).replace([0, np.inf], np.nan).dropna()
+        table = effects(model, model.ratios).replace([0, np.inf], np.nan)
         for term in largest_first(model.coefficients["statistic"].reindex(table.index)).index[:1]:
+            # No other term can stand in for the strongest, if that has no interval.
+            if table.loc[term].hasnans:
+                continue
             odds, counts = model.link == "logit", model.family in COUNT_FAMILIES
             yield Ratio(
                 model.name, odds, counts, len(table), term, **table.loc[term], is_news=term not in told

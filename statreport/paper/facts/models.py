@@ -11,6 +11,7 @@ import numpy as np
 from statreport.paper.document import Number
 from statreport.paper.facts.components import ComponentFacts, component_facts
 from statreport.paper.facts.named import largest_first
+from statreport.paper.facts.penalty import PenaltyFacts, penalty_facts
 from statreport.paper.facts.significance import Tests, coefficient_tests, settled
 from statreport.paper.naming import INTERCEPT, model_kind
 from statreport.paper.tables.cells import information
@@ -28,32 +29,11 @@ _TOLD_ELSEWHERE = re.compile(
 )
 _PLAINLY_OVERDISPERSED = 2
 _ALL_BUT_EXACT = 0.9999
+_OFTEN = 0.05
 _IMPLIED_LINKS = {
     *{"lm": "identity", "logistic": "logit", "probit": "probit"}.items(),
     *((kind, "log") for kind in ("poisson", "quasipoisson", "negative_binomial")),
 }
-
-
-@dataclass(frozen=True)
-class PenaltyFacts:
-    value: float
-    rule: str
-    edge: str | None
-    lambda_min: float
-    lambda_1se: float
-    zeros_at_min: int
-    zeros_at_1se: int
-    alpha: float
-    folds: int
-    measure: str
-    optimum: float
-    """The best cross-validated value of the measure."""
-    kept: tuple[str, ...]
-    zeroed: tuple[str, ...]
-
-    @property
-    def selects(self) -> bool:
-        return self.alpha > 0
 
 
 @dataclass(frozen=True)
@@ -83,7 +63,12 @@ class ModelFacts:
     reduces_to_poisson: bool
     fractional: bool
     """A family for counts was given a response that is not whole."""
+    extreme_probabilities: bool
     constant_in_a_fold: bool
+    cut_short: bool
+    """A penalty path, of the fit or of a fold, stopped where it did not converge."""
+    below_zero: int
+    """Fitted values of a linear model that are negative though no response is, if they are many."""
     warnings: tuple[str, ...]
     statistics: dict[str, Any]
     aic: Number | None
@@ -211,6 +196,9 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         converged=settled(model),
         reduces_to_poisson=model.reduces_to_poisson,
         fractional=any("non-integer" in text for text in model.fit.warnings),
+        cut_short=any("onvergence for" in text for text in model.fit.warnings),
+        below_zero=_below_zero(model),
+        extreme_probabilities=any("fitted probabilities" in text for text in model.fit.warnings),
         constant_in_a_fold=any("zero standard deviation" in text for text in model.fit.warnings),
         warnings=tuple(
             dict.fromkeys(
@@ -226,27 +214,13 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         unseen_test_rows=model.unseen_test_rows,
         largest=() if sizes is None else tuple(sizes.index[sizes != 0]),
         tests=coefficient_tests(model, study) if regression else None,
-        penalty=_penalty(model),
+        penalty=penalty_facts(model),
         components=component_facts(model),
     )
 
 
-def _penalty(model: FittedModel) -> PenaltyFacts | None:
-    if not (penalty := model.penalty):
-        return None
-    estimates = model.coefficients["estimate"].drop(INTERCEPT, errors="ignore")
-    return PenaltyFacts(
-        value=penalty.value,
-        rule=penalty.rule,
-        edge=penalty.edge,
-        lambda_min=model.fit.lambda_min,
-        lambda_1se=model.fit.lambda_1se,
-        zeros_at_min=penalty.zeros_at_min,
-        zeros_at_1se=penalty.zeros_at_1se,
-        alpha=float(model.fit.alpha),
-        folds=int(model.fit.nfolds),
-        measure=model.fit.type_measure,
-        optimum=model.fit.cvm[model.fit.index_min],
-        kept=tuple(estimates.index[estimates != 0]),
-        zeroed=tuple(estimates.index[estimates == 0]),
-    )
+def _below_zero(model: FittedModel) -> int:
+    if model.plan.method != "lm" or model.train.observed.min() < 0:
+        return 0
+    negative = model.train.predicted < 0
+    return int(negative.sum()) if negative.mean() >= _OFTEN else 0

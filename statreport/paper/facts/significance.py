@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from scipy.special import bdtrc
 
 from statreport.paper.facts.data import codings
 from statreport.paper.facts.named import Named, largest_first, named
@@ -57,6 +58,8 @@ class Tests:
     strongest: Strongest
     jointly: bool
     """The F test of a linear model finds the predictors significant together."""
+    by_chance: bool
+    """So many tests could give as many significant results, and one as strong, with no effect at all."""
     same_as: str | None = None
     """An earlier model of the same response with the same findings."""
 
@@ -110,6 +113,11 @@ def coefficient_tests(model: FittedModel, study: Study) -> Tests | None:
         reversed=tuple(name for name, value in estimates.items() if _is_reversed(name, value, model, study)),
         strongest=_interpreted(strongest, model, study),
         jointly=not model.plan.settings.vcov and model.statistics.get("p_value", 1) < level,
+        by_chance=bool(
+            passes.any()
+            and top["p_value"] * len(table) > level
+            and bdtrc(passes.sum() - 1, len(table), level) > level
+        ),
     )
 
 

@@ -130,7 +130,8 @@ class Writer(ABC):
             case d.Number():
                 digits, power = spell(inline)
                 exponent = f"{TIMES_TEN}<sup>{power}</sup>" if power else ""
-                return f"{escape(inline.prefix)}{digits}{exponent}{escape(inline.suffix)}"
+                prefix = escape(inline.prefix).replace(" ", "\xa0")
+                return f"{prefix}{digits}{exponent}{escape(inline.suffix)}"
             case d.Styled("code", (str(code),)):
                 runs = (_JOINT.split(word) if len(word) > 24 else [word] for word in code.split(" "))
                 return f"<code>{' '.join('<wbr/>'.join(map(escape, run)) for run in runs)}</code>"
