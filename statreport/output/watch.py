@@ -1,6 +1,8 @@
 """When to build again."""
 
+import os
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from watchfiles import Change, DefaultFilter, watch
@@ -20,6 +22,7 @@ def occasions(builder: Builder, written: Collection[Path]) -> Iterator[None]:
         own = (
             path in written
             or name.endswith((DRAFT_SUFFIX, LEDGER))
+            or _is_log(path)
             or any(path in file.parents for file in written)
         )
         return ordinary(change, name) and not own
@@ -40,6 +43,14 @@ def occasions(builder: Builder, written: Collection[Path]) -> Iterator[None]:
             inputs = _inputs(builder)
             seen = _stamps(inputs)
             yield
+
+
+def _is_log(path: Path) -> bool:
+    """Each build prints something, so one whose output is saved in the study's folder would set off the next."""
+    with suppress(OSError):
+        if any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2)):
+            return True
+    return path.suffix == ".log"
 
 
 def _inputs(builder: Builder) -> list[Path]:

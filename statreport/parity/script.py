@@ -162,7 +162,9 @@ def _penalised(model: FittedModel) -> dict[str, Any]:
     if design.response.kind == "matrix":
         recorded.append("observed = successes")
     elif model.family == "binomial" and design.response.kind == "numeric":
-        recorded.append(f"observed = function(y) y == max(model.response(frames${deparse_name(model.name)}))")
+        recorded.append(
+            f"observed = function(y) match(y, range(model.response(frames${deparse_name(model.name)}))) - 1"
+        )
     forms = {"logical": "as.numeric(model.response(frame))", "matrix": "model.response(frame)[, 2:1]"}
     y = forms.get(design.response.kind, "model.response(frame)")
     return {"y": y, "arguments": [f"{k} = {v}" for k, v in arguments.items() if v], "recorded": recorded}

@@ -75,7 +75,7 @@ class Fitter:
             # The paper states the aliased terms, which is all that R's warning here is about.
             with warnings.catch_warnings(action="ignore", category=RWarning):
                 predicted = np.asarray(fit.predict(newdata, type="response", **estimate.choice))
-            kept = np.isfinite(observed) & ~np.isnan(predicted)
+            kept = (np.isin(observed, (0, 1)) if binary else np.isfinite(observed)) & ~np.isnan(predicted)
             if not kept.all():
                 rows, observed, predicted = rows[kept], observed[kept], predicted[kept]
             return (

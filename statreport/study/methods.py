@@ -10,6 +10,7 @@ import pandas as pd
 
 from statreport.errors import InputError
 from statreport.formula.design import Design, NewRows
+from statreport.models.predictors import UnsuitableResponse
 from statreport.study.outcome import Components, Penalty
 from statreport.study.plan import Group, ModelPlan
 
@@ -57,6 +58,10 @@ def _by_term(tidy: pd.DataFrame) -> pd.DataFrame:
 
 
 def _regression(task: Task) -> Estimate:
+    response = task.design.response
+    if response and task.design.offset is None and (response.values == response.values[0]).all():
+        # R fits it, and the paper would then read significance into rounding error.
+        raise UnsuitableResponse(f"{response.label} is constant, so there is nothing to explain")
     fit: Any
     if task.plan.method == "lm":
         from statreport.models.lm import fit_lm

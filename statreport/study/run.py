@@ -35,9 +35,11 @@ def run_study(project: Project, memory: Memory | None = None) -> Study:
     log.info("Reading %s", project.data_file.name)
     project, data, source = _recall_dataset(project, contents, memory)
     config = project.config
-    fitter = Fitter(data, config.seed, memory, source)
-
     plans = plan_models(config)
+    # A fit holds only the columns that were read when it was made, which may lack those of a new cluster.
+    errors = (config.extras.robust, *(plan.settings.vcov for plan in plans))
+    clusters = frozenset(vcov for vcov in errors if vcov and "~" in vcov)
+    fitter = Fitter(data, config.seed, memory, (source, clusters))
     designs = [_design(fitter, plan, project) for plan in plans]
     read = {name for design in designs for name in design.spec.variables}
     variables = tuple(name for name in data.frame if name in read)
@@ -108,7 +110,9 @@ def _fit_models(
 
 
 def _design(fitter: Fitter, plan: ModelPlan, project: Project) -> Design:
-    with _at(project, *(("formula",) if plan.shares_formula else ("models", plan.name, "formula"))):
+    # With weights, the fault may lie in either key.
+    own = ("models", plan.name) if plan.settings.weights else ("models", plan.name, "formula")
+    with _at(project, *(("formula",) if plan.shares_formula and not plan.settings.weights else own)):
         return fitter.design(plan)
 
 

@@ -154,6 +154,7 @@ ODD_STUDIES = {
     "infinite test rows": {"formula": "I(y / (z != 9)) ~ log(abs(x)) + g"},
     "a gap in an aliased column": {"formula": "y ~ x + I(ifelse(z == 9, NA, 2 * x))", "models": models("lm")},
     "counts of successes": {"formula": "cbind(count, firm) ~ x + z + g", "models": BINOMIAL},
+    "a stray class": {"formula": "I((y > 10) + 9 * (z == 9)) ~ x + g", "models": BINOMIAL},
     "robust errors with zero weights": {"models": WEIGHTED, "extras": {"robust": "HC3"}},
     "a model named as a companion": {
         "models": models("lm", lm_step={"method": "lm", "formula": "y ~ z"}, pca={"method": "pcr"}),

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from itertools import takewhile
 
 import pytest
@@ -49,6 +50,7 @@ EDITS = [
     ("report.toml", '"a", "b"', '"b", "a"'),
     ("report.toml", '"method" = "lasso"', '"method" = "ridge"'),
     ("report.toml", "false", "true"),
+    ("report.toml", '"confint"', '"robust" = "~count", "confint"'),
     ("data.csv", ",a,", ",b,"),
     ("intro.md", "First", "Other"),
     ("style.css", "navy", "teal"),
@@ -114,3 +116,19 @@ def test_watch_survives_a_bad_edit_and_keeps_the_last_good_paper(study):
             assert "Mended words." in paper.read_text("utf-8")
         finally:
             watcher.kill()
+
+
+def test_output_saved_in_the_study_sets_off_no_build(study):
+    command = [sys.executable, "-m", "statreport", "build", "--watch", "--format", "html"]
+    saved = study / "saved.txt"
+    with (
+        saved.open("w") as stream,
+        subprocess.Popen(command, cwd=study, stdout=stream, stderr=stream) as watcher,
+    ):
+        try:
+            while "Watching" not in saved.read_text() and watcher.poll() is None:
+                time.sleep(0.1)
+            time.sleep(1)
+        finally:
+            watcher.kill()
+    assert saved.read_text().count("Reading") == 1

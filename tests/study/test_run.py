@@ -182,3 +182,22 @@ def test_a_slip_in_the_config_is_named(run, config, message):
 
 def test_a_data_file_may_start_with_a_tilde(run):
     assert len(run(data={"path": "~draft copy.csv"}, models=models("lm")).data.frame) == 80
+
+
+def test_a_constant_response_gives_no_paper(run):
+    with pytest.raises(InputError, match=r"models\.lm: y is constant"):
+        run(small_table().assign(y=3))
+
+
+def test_bad_weights_are_blamed_on_their_model(run):
+    with pytest.raises(InputError, match=r"models\.lm: weights cannot be negative"):
+        run(models={"lm": {"method": "lm", "weights": "x"}})
+
+
+def test_a_test_row_of_neither_class_is_not_scored(run):
+    table = small_table().assign(y=lambda d: (d.sick == "yes").astype(int))
+    binomial = {"glm": {"method": "glm", "family": "binomial"}}
+    expected = run(table.drop(70), models=binomial).models["glm"].test.scores
+    table.loc[70, "y"] = 9
+    model = run(table, models=binomial).models["glm"]
+    assert (model.test.scores, model.incomplete_test_rows) == (pytest.approx(expected), 1)
