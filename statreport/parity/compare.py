@@ -25,7 +25,9 @@ def compare_fixture(study: Study, results: dict[str, Any], fixture: Fixture, our
     changed = [name for name, digest in ours.models.items() if theirs.models.get(name, digest) != digest]
     if changed or ours.data != theirs.data:
         cause = (
-            f"another formula, split, seed or setting of {', '.join(changed)}" if changed else "other data"
+            f"another formula, split, seed or setting of {', '.join(changed)}"
+            if changed
+            else "other data, or other columns of it"
         )
         message = f"{fixture.source} is stale: it was made from {cause}. Refresh it with\n{refresh}"
         stale: tuple[Literal["data", "models"]] = ("models",) if changed else ("data",)

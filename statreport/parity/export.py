@@ -1,5 +1,6 @@
 """Writing a study out for R, and running it there."""
 
+import hashlib
 import logging
 import os
 import shutil
@@ -19,6 +20,8 @@ from statreport.study.run import run_study
 
 log = logging.getLogger("statreport")
 
+_SUMS = b"\n# Checksums of this script and data.csv as exported: "
+
 
 def export_r(
     config: str | os.PathLike[str], output: str | os.PathLike[str], overrides: Iterable[str] = ()
@@ -29,17 +32,23 @@ def export_r(
 
 def write_export(study: Study, folder: Path) -> tuple[Path, ...]:
     table = r_table(study.data.frame)
-    contents = {"analysis.R": r_script(study, table).encode(), "data.csv": table.csv}
-    # The names are common ones: a user's own data.csv or analysis.R must not be lost.
+    code = r_script(study, table).encode()
+    # The names are common ones: a user's own data.csv or analysis.R, or their edits to ours, must not be lost.
     script, data = folder / "analysis.R", folder / "data.csv"
-    first_line = contents["analysis.R"].partition(b"\n")[0]
-    exported_before = script.is_file() and script.read_bytes().startswith(first_line)
-    for file in (script, data):
-        if file.exists() and (not exported_before or file.samefile(study.project.data_file)):
+    earlier, _, rest = (script.read_bytes() if script.is_file() else b"").partition(_SUMS)
+    sums, _, added = rest.partition(b"\n")
+    for file in (file for file in (script, data) if file.exists()):
+        content = data.read_bytes() if file == data else earlier + added
+        if _checksum(content) not in sums.split() or file.samefile(study.project.data_file):
             raise InputError(
-                f"{file} is not from an earlier export, and would be lost. Give -o another folder"
+                f"{file} is not as an earlier export left it, and would be lost. Move it, or give -o another folder"
             )
-    return write_files(folder, contents)
+    signed = code + _SUMS + _checksum(code) + b" " + _checksum(table.csv) + b"\n"
+    return write_files(folder, {script.name: signed, data.name: table.csv})
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest()[:12].encode()
 
 
 def live_fixture(study: Study) -> Fixture:

@@ -20,6 +20,7 @@ class Fixture:
 
 
 def read_fixture(file: Path, source: str) -> Fixture:
+    file = file / "fixture.json" if file.is_dir() else file
     if not file.is_file():
         raise InputError(f"{source}: no such fixture")
     try:

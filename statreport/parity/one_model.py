@@ -29,8 +29,12 @@ def compare_model(model: FittedModel, file: Path, limits: Check) -> Comparison:
     if file.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{file}: this is too large to be one model's coefficients")
     text = file.read_text(find_encoding(file), errors="replace")
-    if "Coefficients:" in text or "Signif. codes" in text:
-        agreement = _compare_summary(model, read_summary(text), file)
+    if text.lstrip("\ufeff \r\n").startswith("{"):
+        raise InputError(f"{file}: this is a whole study's fixture. Check against it without --model")
+    if any(mark in text for mark in ("Coefficients:", "test of coefficients:", "Signif. codes")):
+        # summary always has the classical errors, and coeftest may have the model's own.
+        vcov = model.plan.settings.vcov if "test of coefficients:" in text else None
+        agreement = _compare_summary(model, read_summary(text), file, vcov)
     else:
         agreement = _compare_table(model, _read_coefficients(file), limits)
     return Comparison(
@@ -82,7 +86,9 @@ def _compare_table(model: FittedModel, theirs: pd.DataFrame, limits: Check) -> A
     return min(map(beside, tables), key=lambda agreement: len(agreement.differences))
 
 
-def _compare_summary(model: FittedModel, theirs: dict[str, dict[str, str]], file: Path) -> Agreement:
+def _compare_summary(
+    model: FittedModel, theirs: dict[str, dict[str, str]], file: Path, vcov: str | None
+) -> Agreement:
     if model.plan.group != "regression":
         raise InputError(f'a pasted summary is for lm and glm, and "{model.name}" is {model.plan.method}')
     if not theirs:
@@ -91,9 +97,11 @@ def _compare_summary(model: FittedModel, theirs: dict[str, dict[str, str]], file
         )
     fit = model.fit
     # R strips nothing from a term's name, but spaces at its end cannot be told from padding.
-    table = fit.tidy().set_index("term").rename(index=str.strip, columns=COEFFICIENT_COLUMNS)
+    table = fit.tidy(vcov=vcov).set_index("term").rename(index=str.strip, columns=COEFFICIENT_COLUMNS)
+    # coeftest has no row for an aliased term.
+    table = table[table[ESTIMATE].notna() | table.index.isin(theirs[ESTIMATE])]
     exact = table.to_dict() | {"statistics": fit.glance().to_dict()}
-    as_printed = read_summary(fit.summary())
+    as_printed = read_summary(fit.summary(vcov=vcov))
     differences = list(name_differences(ESTIMATE, table.index, theirs[ESTIMATE]))
     sizes = []
     for quantity, name, ours, text in _printed_pairs(exact, theirs):

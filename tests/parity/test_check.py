@@ -177,3 +177,19 @@ def test_an_export_holds_no_result_and_overwrites_only_an_export(study):
     with pytest.raises(sr.InputError, match="would be lost"):
         sr.export_r(study, study)
     assert (study / "data.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["analysis.R", "data.csv"])
+@pytest.mark.parametrize("edit", [lambda text: text + b"summary(d)\n", lambda text: text.replace(b"x", b"w")])
+def test_an_edited_export_is_not_overwritten(study, name, edit):
+    small = ["models={lm={method='lm'}}", "extras={}"]
+    sr.export_r(study, study / "r", small)
+    edited = edit((study / "r" / name).read_bytes())
+    (study / "r" / name).write_bytes(edited)
+    with pytest.raises(sr.InputError, match=f"{name} is not as an earlier export left it"):
+        sr.export_r(study, study / "r", small)
+    assert (study / "r" / name).read_bytes() == edited
+
+
+def test_a_fixture_may_be_named_by_its_folder(study):
+    assert sr.check(study, study)

@@ -64,3 +64,15 @@ def test_a_file_with_no_coefficients_is_bad_input(check, text):
 def test_an_unknown_model_gets_the_nearest(check):
     with pytest.raises(sr.InputError, match='Did you mean "linear"'):
         check("linear-tidy.csv", model="liner")
+
+
+def test_pasted_robust_errors_are_compared_with_the_models_own(check):
+    assert check("logistic-coeftest.txt", overrides=["models.logistic.vcov=HC3"])
+    assert not check("logistic-coeftest.txt", overrides=["models.logistic.vcov=HC0"])
+    assert check("logistic-summary.txt", overrides=["models.logistic.vcov=HC3"])
+
+
+def test_a_whole_fixture_is_told_from_one_model(root):
+    study = root / "fixtures/studies/mixed"
+    with pytest.raises(sr.InputError, match="without --model"):
+        sr.check(study, study / "fixture.json", model="linear")
