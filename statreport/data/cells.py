@@ -40,6 +40,8 @@ class Cells:
     labels: dict[str, str] = field(default_factory=dict)
     codes: dict[str, dict[float | str, str]] = field(default_factory=dict)
     """Stata's and SPSS's value labels, by column."""
+    filled: Callable[[], list[bool]] | None = None
+    """Where empty rows may have been dropped: which of the file's rows are here."""
 
 
 class CellError(Exception):

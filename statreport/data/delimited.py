@@ -18,7 +18,7 @@ import pyarrow.csv
 
 from statreport.data.cells import MISSING, MISSING_NUMBER, Cells, Column, matches, present, quoted, without
 from statreport.data.encoding import find_encoding
-from statreport.data.layout import Layout, Record, filled_records, find_layout, gather, take_head
+from statreport.data.layout import Layout, Record, filled_records, filled_rows, find_layout, gather, take_head
 from statreport.data.numbers import CODE, shown_marks
 from statreport.data.options import ReadOptions
 from statreport.errors import InputError
@@ -35,9 +35,9 @@ class _Source:
     skip: int | None
 
     def records(self) -> Iterator[Record]:
-        return filled_records(self._numbered(), self.skip)
+        return filled_records(self.numbered(), self.skip)
 
-    def _numbered(self) -> Iterator[Record]:
+    def numbered(self) -> Iterator[Record]:
         with self.path.open(encoding=self.encoding, newline="") as file:
             lines = (line.strip() + "\n" for line in file) if self.separator == " " else file
             reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
@@ -91,6 +91,7 @@ def _read(path: Path, encoding: str, options: ReadOptions) -> Cells:
             [f"{_SEPARATORS.get(separator, quoted(separator))}-separated", encoding, *layout.how],
             lambda position: f"line {numbers[position]}",
             usual_mark="." if separator in ", " else None,
+            filled=lambda: filled_rows(source.numbered(), layout),
         )
         if (following := next(records, None)) is None:
             return cells
@@ -163,13 +164,14 @@ def _read_quickly(source: _Source, layout: Layout, head: Cells, options: ReadOpt
         for name, fits in zip(head.names, (numbers == filled).all(axis=1) & filled.any(axis=1), strict=True)
     ]
     table = _arrow_table(source, layout, plain, mark or ".", missing) if any(plain) else None
+    gapless = len(plain) > 1 and layout.body[0][0] == layout.top + 1
     # Among numbers, a row of NA cannot be told from an empty row.
     if table is None or _blank_rows(table).any():
         table = _arrow_table(source, layout, [False] * len(plain), ".", missing)
         if table is None:
             return None
         if (blank := _blank_rows(table)).any():
-            table = table.filter(~blank)
+            table, gapless = table.filter(~blank), False
     columns: list[Column] = table.columns
     del table
     for j, column in enumerate(columns):
@@ -186,7 +188,10 @@ def _read_quickly(source: _Source, layout: Layout, head: Cells, options: ReadOpt
         return f"line {next(islice(body, position, None))}"
 
     comma = ["decimal comma"] if mark == "," and "," in marks else []
-    return replace(head, columns=columns, place=place, seen_marks=marks, how=head.how + comma)
+    filled_in = None if gapless else head.filled
+    return replace(
+        head, columns=columns, place=place, filled=filled_in, seen_marks=marks, how=head.how + comma
+    )
 
 
 def _arrow_table(

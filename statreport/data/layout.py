@@ -29,12 +29,27 @@ class Layout:
     body: list[Record]
     """The data rows among those looked at."""
     how: list[str]
+    top: int
+    """The number of the last record above the data."""
 
 
 def filled_records(records: Iterable[Record], skip: int | None) -> Iterator[Record]:
     return (
         (number, cells) for number, cells in records if number > (skip or 0) and any(map(str.strip, cells))
     )
+
+
+def filled_rows(records: Iterable[Record], layout: Layout) -> list[bool]:
+    """Whether each row of the data holds anything. A blank line is a row only inside a table of one column."""
+    alone = len(layout.names) == 1
+    rows = [
+        any(map(str.strip, cells)) if cells else None
+        for number, cells in records
+        if number > layout.top and (alone or len(cells) > 1)
+    ]
+    while rows[-1] is None:
+        rows.pop()
+    return list(map(bool, rows))
 
 
 def take_head(records: Iterator[Record]) -> list[Record]:
@@ -69,7 +84,7 @@ def find_layout(head: list[Record], options: ReadOptions, unit: str, row_names: 
     if options.header is False or (options.columns and not options.header and not (above and numeric)):
         body = head[0 if options.skip is not None else min(above, default=start or 0) :]
         names = list(options.columns or (f"V{j + 1}" for j in range(width)))
-        return Layout(_given(names, width, used), body, ["no header"])
+        return Layout(_given(names, width, used), body, ["no header"], options.skip or body[0][0] - 1)
     if options.skip is not None and (above or options.header):
         top = 0
     elif above:
@@ -98,7 +113,8 @@ def find_layout(head: list[Record], options: ReadOptions, unit: str, row_names: 
         names.pop()
     if used[-1:] < [len(names)]:
         names += [""] * (width - len(names))
-    return Layout(names, body, [f"header on {unit} {head[top][0]}"] if head[top][0] > 1 else [])
+    number = head[top][0]
+    return Layout(names, body, [f"header on {unit} {number}"] if number > 1 else [], number)
 
 
 def gather(records: Iterator[Record], width: int) -> tuple[list[pa.ChunkedArray], list[int]]:

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -53,11 +54,13 @@ def read_table(
     needed: Needed | None = None,
     lenient: bool = False,
     others: str | None = None,
+    keep_empty: bool = False,
 ) -> Table:
     """The columns that `needed` picks, in the file's order. A fault in any other column is passed over.
 
     With `lenient`, a faulty column comes back as text, and its fault in `Table.faults`.
     `others` is the type of every column that the options give none.
+    With `keep_empty`, an empty row among the data stays, as NA.
     """
     file = Path(path).expanduser()
     if not file.is_file():
@@ -79,9 +82,19 @@ def read_table(
         rest = {name: others for name in names if name not in typed}
         options = replace(options, types={**options.types, **rest})
     try:
-        return _table(file.name, cells, options, index, named, wanted, lenient)
+        table = _table(file.name, cells, options, index, named, wanted, lenient)
     except InputError as error:
         raise InputError(f"{file.name}, {error}") from None
+    if keep_empty and cells.filled and not all(filled := cells.filled()):
+        return replace(table, frame=_spread(table.frame, filled))
+    return table
+
+
+def _spread(frame: pd.DataFrame, filled: list[bool]) -> pd.DataFrame:
+    positions = np.where(filled, np.cumsum(filled) - 1, -1)
+    spread = frame.reset_index(drop=True).reindex(positions).reset_index(drop=True)
+    named = not isinstance(frame.index, pd.RangeIndex)
+    return spread.set_axis(frame.index[positions].where(filled)) if named else spread
 
 
 def find_column(name: str, columns: Iterable[str]) -> str | None:

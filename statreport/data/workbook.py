@@ -1,13 +1,14 @@
 """A sheet of a workbook to columns of cells."""
 
 import datetime
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from statreport.data.cells import Cells, quoted
-from statreport.data.layout import filled_records, find_layout, gather, take_head
+from statreport.data.layout import Record, filled_records, filled_rows, find_layout, gather, take_head
 from statreport.data.options import ReadOptions
 from statreport.errors import InputError, did_you_mean
 
@@ -23,8 +24,11 @@ def read_workbook(path: Path, options: ReadOptions) -> Cells:
             f"cannot be read as a workbook ({error}). Save it again as xlsx or CSV, with no password"
         ) from None
     mark = options.mark or "."
-    numbered = ((number, [_text(value, mark) for value in row]) for number, row in enumerate(rows, 1))
-    records = filled_records(numbered, options.skip)
+
+    def numbered() -> Iterator[Record]:
+        return ((number, [_text(value, mark) for value in row]) for number, row in enumerate(rows, 1))
+
+    records = filled_records(numbered(), options.skip)
     try:
         layout = find_layout(take_head(records), options, "row")
     except InputError as error:
@@ -37,6 +41,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Cells:
         list(columns),
         [f"sheet {quoted(name)}" + (f" of {others + 1}" if others else ""), *layout.how],
         lambda position: f"row {numbers[position]}",
+        filled=(lambda: filled_rows(numbered(), layout)) if numbers[-1] - layout.top > len(numbers) else None,
     )
 
 

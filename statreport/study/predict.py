@@ -121,7 +121,7 @@ def _read(file: Path, known: pd.DataFrame, options: ReadOptions) -> tuple[Table,
         return columns
 
     options = replace(options, types=types)
-    return read_table(file, options, needed=needed, others="text"), found
+    return read_table(file, options, needed=needed, others="text", keep_empty=True), found
 
 
 def _like(values: pd.Series, known: pd.Series, project: Project) -> pd.Series:

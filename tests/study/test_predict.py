@@ -110,3 +110,33 @@ def test_output_goes_through_a_link_or_a_pipe_and_leaves_it_standing(study):
 def test_output_is_not_passed_off_as_a_workbook(study, capsys):
     assert main(["predict", str(study), str(study / "new.csv"), "-o", str(study / "scored.xlsx")]) == 2
     assert "scored.csv" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("rows", [12, 600])
+@pytest.mark.parametrize("columns", [["x"], ["x", "g"]])
+@pytest.mark.parametrize("name", ["new.csv", "new.xlsx"])
+def test_empty_rows_keep_their_place(study, rows, columns, name):
+    new = pd.DataFrame({"x": np.arange(rows) / 8, "g": "F"})[columns]
+    new.iloc[[0, 4, 5, -2]] = np.nan
+    (new.to_csv if name == "new.csv" else new.to_excel)(study / name, index=False)
+    formula = f"y ~ {' + '.join(columns)}"
+    scored = predict_file(load_project(study, [f"formula={formula}"]), study / name)
+    np.testing.assert_allclose(
+        scored.prediction, sr.lm(formula, sr.read_data(study / "data.csv")).predict(new)
+    )
+    assert predictions_csv(scored).count(b"\n") == rows + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "empty"),
+    [
+        ("x\n1\n\n2\n\n\n", [False, True, False]),
+        ("x,g\n\n1,F\n\n,\n2,M\n,\n\n", [False, True, False, True]),
+        (",x\nann,1\n,\nbob,2\n", [False, True, False]),
+    ],
+)
+def test_a_blank_line_is_a_row_only_within_one_column(study, text, empty):
+    (study / "new.csv").write_text(text)
+    scored = predict_file(load_project(study, ["formula=y ~ x"]), study / "new.csv")
+    assert scored.prediction.isna().tolist() == empty
+    assert predictions_csv(scored).count(b"\n") == len(empty) + 1
