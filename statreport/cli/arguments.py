@@ -36,14 +36,6 @@ def make_parser() -> ArgumentParser:
     source.add_argument("--example", metavar="NAME", help="such as abalone")
     init.add_argument("--response", metavar="COLUMN", help="what the models predict")
     init.add_argument("--drop", action="append", default=[], metavar="COLUMN", help="a column to leave out")
-    init.add_argument(
-        "--type",
-        dest="types",
-        action="append",
-        default=[],
-        metavar="COLUMN=TYPE",
-        help="number, factor or date",
-    )
     _add_read_options(init)
 
     build = command("build", "build a study's paper")
@@ -111,6 +103,14 @@ def _add_read_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file (each is found from the file if unset)")
     for name, purpose in _READ_OPTIONS.items():
         group.add_argument(f"--{name}", dest=f"read_{name.replace('-', '_')}", metavar="X", help=purpose)
+    group.add_argument(
+        "--type",
+        dest="types",
+        action="append",
+        default=[],
+        metavar="COLUMN=TYPE",
+        help="number, factor or date",
+    )
     group.add_argument("--skip", dest="read_skip", type=int, metavar="N", help="lines above the header")
     group.add_argument(
         "--header", dest="read_header", action="store_true", default=None, help="the names may be numbers"

@@ -7,9 +7,9 @@ from typing import Any
 
 import statreport as sr
 from statreport.cli.progress import progress
-from statreport.cli.reading import read_options
+from statreport.cli.reading import advising_options, read_options
 from statreport.data.read import read_table
-from statreport.errors import InputError
+from statreport.errors import InputError, did_you_mean
 from statreport.formula.rename import ColumnMatcher
 
 _PENALISED = ("subset", "weights", "family", "nfolds", "measure")
@@ -31,17 +31,21 @@ _OPTIONS = {option for _, taken, _ in _CALLS.values() for option in taken}
 
 def run(options: Namespace) -> None:
     function, arguments = _call(options)
+    reading = read_options(options)
 
     def needed(columns: list[str]) -> list[str]:
         matcher = ColumnMatcher(columns)
         arguments["formula"] = matcher.formula(options.formula)
         for name in arguments.keys() & {"subset", "weights"}:
             arguments[name] = matcher.column_or_expression(arguments[name])
+        for name in reading.types:
+            if not matcher.fitting(name):
+                raise InputError(f'--type: no column "{name}"{did_you_mean(name, columns)}')
         return matcher.needed
 
-    with progress(), warnings.catch_warnings(record=True) as raised:
+    with progress(), advising_options(), warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", sr.RWarning)
-        table = read_table(options.data, read_options(options), needed=needed)
+        table = read_table(options.data, reading, needed=needed)
         summary = getattr(sr, function)(arguments.pop("formula"), table.frame, **arguments).summary()
     print(table.how, file=sys.stderr)
     print(summary, end="")

@@ -59,3 +59,15 @@ def test_a_step_is_shown_once_though_a_library_has_set_up_logging(capsys, monkey
     with progress():
         logging.getLogger("statreport").info("Fitting")
     assert capsys.readouterr().err == "Fitting\n"
+
+
+def test_fit_advises_an_option_that_it_has(tmp_path, capsys):
+    rows = (f"{i % 7},{'none' if i == 5 else i % 3}\n" for i in range(40))
+    (tmp_path / "d.csv").write_text("y,dose\n" + "".join(rows))
+    command = ["fit", str(tmp_path / "d.csv"), "y ~ dose"]
+    assert main(command) == 2
+    assert "--type=dose=factor" in capsys.readouterr().err
+    assert main([*command, "--type=dose=factor"]) == 0
+    assert "dosenone" in capsys.readouterr().out
+    assert main([*command, "--type=doze=factor"]) == 2
+    assert 'Did you mean "dose"' in capsys.readouterr().err
