@@ -126,12 +126,15 @@ def _components(model: FittedModel, entry: dict[str, Any]) -> Iterator[Quantity]
         gains = np.diff(model.fit.y_explained / 100, prepend=0)
         aimless, loose = {str(k) for k, gain in enumerate(gains, 1) if gain < 1e-12}, {"x_explained"}
     else:
-        aimless, loose = _tied(model.fit.explvar), {"y_explained", "test_mse"}
-    by_ncomp = {k: _without(row, loose if k in aimless else ()) for k, row in entry["by_ncomp"].items()}
+        aimless, loose = _tied(model.fit.explvar), {"y_explained", "test_mse", "adjCV"}
+    by_ncomp, rmsep = (
+        {k: _without(row, loose if k in aimless else ()) for k, row in entry[key].items()}
+        for key in ("by_ncomp", "rmsep")
+    )
     loadings = {term: _without(row, aimless) for term, row in entry["loadings"].items()}
     yield Quantity("ncomp", entry["ncomp"])
     yield Quantity("by_ncomp", by_ncomp, {"y_explained": NOISE}, named=True)
-    yield Quantity("rmsep", entry["rmsep"])
+    yield Quantity("rmsep", rmsep)
     yield Quantity(
         "loadings", loadings, float(model.fit.loadings.abs().max(axis=None)) * NOISE, unsigned=True
     )

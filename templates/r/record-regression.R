@@ -32,7 +32,9 @@ record_regression <- function(name, covariance = NULL, extras = NULL, ...) {
     p_values = by_term(table[, 4]), statistics = statistics), scored(name, model.frame(fit), predicted, ...))
 {% if "conf_low" in extras %}
   if ("conf_low" %in% extras) {
-    bounds <- if (is.null(covariance)) matrix(suppressMessages(confint(fit)), ncol = 2)[estimated, , drop = FALSE]
+    # Term by term, since a profile that cannot be traced stops confint.
+    interval <- function(j) tryCatch(c(suppressMessages(confint(fit, j))), error = function(e) c(NA_real_, NA_real_))
+    bounds <- if (is.null(covariance)) t(vapply(which(estimated), interval, numeric(2)))
       else table[, 1] + outer(table[, 2], qt(c(0.025, 0.975), df))
     record$conf_low <- by_term(bounds[, 1])
     record$conf_high <- by_term(bounds[, 2])

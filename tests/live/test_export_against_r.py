@@ -155,6 +155,12 @@ ODD_STUDIES = {
     "a gap in an aliased column": {"formula": "y ~ x + I(ifelse(z == 9, NA, 2 * x))", "models": models("lm")},
     "counts of successes": {"formula": "cbind(count, firm) ~ x + z + g", "models": BINOMIAL},
     "a stray class": {"formula": "I((y > 10) + 9 * (z == 9)) ~ x + g", "models": BINOMIAL},
+    "a profile that stops confint": {
+        "formula": "I(count * (firm != 1)) ~ x + I(firm == 1)",
+        "data": {},
+        "models": {"glm": {"method": "glm", "family": "poisson"}},
+        "extras": {"confint": True},
+    },
     "robust errors with zero weights": {"models": WEIGHTED, "extras": {"robust": "HC3"}},
     "a model named as a companion": {
         "models": models("lm", lm_step={"method": "lm", "formula": "y ~ z"}, pca={"method": "pcr"}),
@@ -172,3 +178,12 @@ def test_odd_but_honest_studies_agree(tmp_path, name):
     assert checked, checked
     names = [part.name for part in checked.comparison.agreements]
     assert len(set(names)) == len(names)
+
+
+def test_a_balanced_factorial_agrees_though_its_components_tie(tmp_path):
+    table = small_table(72).assign(g=np.repeat(list("abcd"), 18), arm=np.resize(list("pqr"), 72))
+    # The second and third components tie. A model with just one of them would not be determined.
+    chosen = models("pls", pcr={"method": "pcr", "ncomp": 3})
+    study = write_study(tmp_path, table, formula="y ~ g + arm", models=chosen)
+    checked = sr.check(study, live=True)
+    assert checked, checked
