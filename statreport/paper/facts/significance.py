@@ -130,7 +130,7 @@ def _interpreted(top: Strongest, model: FittedModel, study: Study) -> Strongest:
     if coding and coding.reference is not None:
         level = coding.levels[int(coding.matrix[:, coding.names.index(top.term)].argmax())]
         top = replace(top, level=level, reference=coding.reference)
-    elif not coding and variable in numeric.index:
+    elif not coding and variable in numeric.index and np.isfinite(numeric["sd"][variable]):
         row = numeric.loc[variable]
         if (row["min"], row["max"]) == (0, 1) and np.isin(row[["q1", "median", "q3"]], (0, 1)).all():
             top = replace(top, level="1", reference="0")

@@ -26,7 +26,7 @@ from statreport.paper.tables.cells import percentage
 
 if TYPE_CHECKING:
     from statreport.parity.verdict import Reproduction
-    from statreport.study.outcome import FittedModel, Study
+    from statreport.study.outcome import Study
 
 _MOST_MODELS_IN_FULL = 6
 
@@ -160,7 +160,7 @@ class Facts:
 def study_facts(study: Study, reproduction: Reproduction | None) -> Facts:
     config = study.project.config
     ranked = contests(study)
-    events = (Event(model.response, _event(model)) for model in study.models.values() if model.binary)
+    events = (Event(model.response, model.classes[1]) for model in study.models.values() if model.classes)
     return Facts(
         data=data_facts(study),
         models=models_facts(study),
@@ -180,13 +180,6 @@ def study_facts(study: Study, reproduction: Reproduction | None) -> Facts:
         level=percentage(significance_level(config)),
         negligible=percentage(NEGLIGIBLE),
     )
-
-
-def _event(model: FittedModel) -> str:
-    response = model.fit.design.response
-    if response.kind == "factor":
-        return " / ".join(map(str, response.levels[1:]))
-    return "TRUE" if response.kind == "logical" else "1"
 
 
 def _skipped(study: Study) -> tuple[SkippedModels, ...]:
