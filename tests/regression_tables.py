@@ -38,4 +38,8 @@ def small():
     )
 
 
-TABLES = {"abalone": abalone, "small": small}
+def spaced():
+    return small().rename(columns={"y": "life span", "count": "days off", "x": "dose (mg)"})
+
+
+TABLES = {"abalone": abalone, "small": small, "spaced": spaced}

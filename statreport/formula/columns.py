@@ -28,7 +28,12 @@ _INFERRED_KINDS = {
 class Table:
     """A DataFrame's columns by the text of their names."""
 
-    def __init__(self, data: pd.DataFrame) -> None:
+    def __init__(self, data: pd.DataFrame | dict[str, Any]) -> None:
+        if isinstance(data, dict):
+            try:
+                data = pd.DataFrame(data, [0] if all(map(np.isscalar, data.values())) else None)
+            except ValueError as error:
+                raise InputError(f"the data's columns do not make a table: {error}") from None
         if not isinstance(data, pd.DataFrame):
             raise InputError(f"the data must be a pandas DataFrame, not {type(data).__name__}")
         self.data = data

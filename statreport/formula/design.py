@@ -140,6 +140,7 @@ def build_design(
     With `keep_unused`, predictors keep the levels that no row used has, as they do in R's pls package.
     """
     scope = Scope(Table(data))
+    data = scope.table.data
     terms = expand(parse_formula(formula), scope.table.positions)
     columns = columns_read(terms.variables.values(), scope.table.positions)
     if not scope.table.rows:

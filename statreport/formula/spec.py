@@ -134,7 +134,7 @@ class DesignSpec:
             response=_numbers(outcome[0].value) if outcome else None,
             complete=~missing,
             unseen=scope.unseen,
-            index=data.index,
+            index=scope.table.data.index,
             warnings=tuple(scope.warnings),
         )
 

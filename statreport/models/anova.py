@@ -12,6 +12,7 @@ from statreport.models.anova_table import Anova, anova_table, test_columns
 from statreport.models.glm_nb import GlmNb
 from statreport.models.regression import Regression
 from statreport.models.regression_text import formula_text, wrapped
+from statreport.models.score_test import nested_scores
 from statreport.rbase.distributions import chi_squared_p
 from statreport.rbase.formats import format_numbers
 from statreport.rbase.matrix_text import matrix_lines
@@ -19,7 +20,7 @@ from statreport.rbase.width import escaped
 
 
 def anova(*fits: Regression, test: str | bool | None = None) -> Anova:
-    """`test` is "F", "Chisq", "LRT" or False; by default F where the dispersion is estimated."""
+    """`test` is "F", "Chisq", "LRT", "Rao", "Cp" or False; by default F where the dispersion is estimated."""
     if not fits or not all(isinstance(fit, Regression) for fit in fits):
         raise InputError("anova: give one or more fits from lm, glm or glm_nb, as in anova(small, large).")
     if len(fits) == 1:
@@ -36,7 +37,7 @@ def anova(*fits: Regression, test: str | bool | None = None) -> Anova:
         else ("Variance", "Res.Df", "RSS", "Df", "Sum of Sq")
     )
     columns = dict(zip(heads, (df_residual, deviance, df, drop), strict=True))
-    columns |= test_columns(fits[df_residual.argmin()], test, drop, df)
+    columns |= test_columns(fits[df_residual.argmin()], test, columns, lambda: nested_scores(fits))
     heading = [f"Analysis of {kind} Table", ""]
     for number, fit in enumerate(fits, 1):
         heading.append(
@@ -99,7 +100,7 @@ def _likelihood_ratios(fits: Sequence[GlmNb]) -> Anova:
     result = Anova.of_lines(
         [
             *("Likelihood ratio tests of Negative Binomial Models", ""),
-            f"Response: {fits[0].design.spec.terms.response}",
+            f"Response: {fits[0].design.spec.response_label}",
             *matrix_lines(list(map(str, rows)), list(cells), list(cells.values())),
         ]
     )

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from statreport.models.predictors import one_of
+from statreport.errors import InputError
+from statreport.models.predictors import match_arg
+from statreport.models.score_test import sequential_scores
 from statreport.rbase.coefmat import Column, Role, coefmat_lines
 from statreport.rbase.distributions import chi_squared_p, f_p
 from statreport.rbase.printed import Printed
@@ -31,6 +33,8 @@ _HEADS: dict[str, tuple[str, Role]] = {
     "RSS": ("rss", "zapped"),
     "Resid. Dev": ("residual_deviance", "zapped"),
     "AIC": ("aic", "zapped"),
+    "Cp": ("cp", "zapped"),
+    "Rao": ("rao", "zapped"),
     "F value": ("statistic", "statistic"),
     "F": ("statistic", "statistic"),
     "Pr(>F)": ("p_value", "p_value"),
@@ -83,7 +87,7 @@ def sequential_lm(fit: Lm) -> Anova:
     statistic = np.append(mean_sq[:-1] / mean_sq[-1], np.nan)
     tests = {"F value": statistic, "Pr(>F)": f_p(statistic, df, fit.df_residual)}
     return anova_table(
-        ["Analysis of Variance Table", "", f"Response: {design.spec.terms.response}"],
+        ["Analysis of Variance Table", "", f"Response: {design.spec.response_label}"],
         pd.Index([*(design.term_labels[term - 1] for term in terms), "Residuals"], name="term"),
         {"Df": df, "Sum Sq": sum_sq, "Mean Sq": mean_sq} | tests,
         undefined=range(len(terms)),
@@ -99,22 +103,35 @@ def sequential_glm(fit: Glm, test: str | bool | None) -> Anova:
     columns = {"Df": df, "Deviance": drop, "Resid. Df": fit.nobs - rank, "Resid. Dev": deviance}
     heading = [
         *("Analysis of Deviance Table", "", f"Model: {fit.problem.family.title}, link: {fit.link}", ""),
-        *(f"Response: {design.spec.terms.response}", "", "Terms added sequentially (first to last)", "", ""),
+        *(f"Response: {design.spec.response_label}", "", "Terms added sequentially (first to last)", "", ""),
     ]
     rows = pd.Index(["NULL", *design.term_labels], name="term")
-    return anova_table(heading, rows, columns | test_columns(fit, test, drop, df))
+    sizes = [int(design.intercept), *ends, len(design.columns)] if design.term_labels else []
+    tests = test_columns(fit, test, columns, lambda: sequential_scores(fit, sizes))
+    return anova_table(heading, rows, columns | tests)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def test_columns(largest: Regression, test: str | bool | None, drop: np.ndarray, df: np.ndarray) -> Columns:
+def test_columns(
+    largest: Regression, test: str | bool | None, columns: Columns, scores: Callable[[], list[float]]
+) -> Columns:
     """Tests of drops in deviance, against the largest model's dispersion. F by default if that is estimated."""
     if test is False:
         return {}
     df_dispersion = largest.test_df()
     if test is None or test is True:
         test = "Chisq" if math.isinf(df_dispersion) else "F"
-    statistic = drop / largest.dispersion / df
+    test = match_arg("test", test, ("Chisq", "LRT", "F", "Rao", "Cp"))
+    table = {_HEADS[head][0]: values for head, values in columns.items()}
+    left, drop = ("residual_deviance", "deviance") if largest.is_glm else ("rss", "sum_sq")
+    if test == "Cp":
+        return {"Cp": table[left] + 2 * largest.dispersion * (len(largest.y) - table["df_residual"])}
+    if test == "Rao" and not largest.is_glm:
+        raise InputError('test: "Rao" is for a glm. Give "F".')
+    shown = {"Rao": np.array([np.nan, *scores()])} if test == "Rao" else {}
+    df = table["df"]
+    statistic = shown.get("Rao", table[drop]) / largest.dispersion / df
     statistic[(df == 0) | (statistic < 0)] = np.nan
-    if one_of("test", test, ("Chisq", "LRT", "F")) == "F":
+    if test == "F":
         return {"F": statistic, "Pr(>F)": f_p(statistic, abs(df), df_dispersion)}
-    return {"Pr(>Chi)": chi_squared_p(statistic * abs(df), abs(df))}
+    return shown | {"Pr(>Chi)": chi_squared_p(statistic * abs(df), abs(df))}

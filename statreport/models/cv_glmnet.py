@@ -80,9 +80,15 @@ class CvGlmnet(Model):
         return pd.Series(values | {"nfolds": self.nfolds, "nobs": self.nobs}, dtype=float)
 
     def predict(
-        self, newdata: Any = None, type: str = "link", s: Any = "lambda.1se", newoffset: Any = None
+        self,
+        newdata: Any = None,
+        type: str = "link",
+        s: Any = "lambda.1se",
+        newoffset: Any = None,
+        *,
+        newx: Any = None,
     ) -> Any:
-        return self.glmnet_fit.predict(newdata, type, self._penalty(s), newoffset)
+        return self.glmnet_fit.predict(newdata, type, self._penalty(s), newoffset, newx=newx)
 
     def observed(self, values: np.ndarray) -> np.ndarray:
         return self.glmnet_fit.observed(values)

@@ -9,6 +9,7 @@ from statsmodels.genmod import families
 
 from statreport.models.family_text import FamilyName
 from statreport.models.links import make_link
+from statreport.models.responses import BINOMIAL
 from statreport.rbase.formats import EPSILON, format_number, round_to
 
 # R keeps no more warnings than this from one call.
@@ -36,7 +37,11 @@ class Family(families.Family):
 
     def _clean(self, ratio: np.ndarray) -> np.ndarray:
         """0 log 0 is 0. A negative ratio must give NaN, so that the step is halved."""
-        return np.where(abs(ratio) > 0, ratio, 1.0)
+        return ratio if ratio.min() > 0 else np.where(abs(ratio) > 0, ratio, 1.0)
+
+    def slope(self, eta: np.ndarray, mu: np.ndarray) -> np.ndarray:
+        """Of the mean against the linear predictor."""
+        return mu if self.named.link == "log" else self.link.inverse_deriv(eta)
 
     def start(self, y: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
         return y + 0.1 * (y == 0) if self.quasi else y
@@ -50,7 +55,7 @@ class Family(families.Family):
 
     def total_deviance(self, y: np.ndarray, mu: np.ndarray, weights: np.ndarray | float) -> float:
         parts = self._resid_dev(y, mu)
-        return float(np.sum(parts if isinstance(weights, float) else parts * weights))
+        return float((parts if isinstance(weights, float) else parts * weights).sum())
 
     def log_lik(
         self, y: np.ndarray, mu: np.ndarray, weights: np.ndarray, trials: np.ndarray | None, deviance: float
@@ -62,6 +67,10 @@ class Family(families.Family):
     def complaints(self, y: np.ndarray, mu: np.ndarray) -> list[str]:
         """R's warnings on a finished fit."""
         return []
+
+    def of_deviance(self, deviance: float) -> list[str]:
+        """R warns of the logarithm of a negative number, except in the binomial families' deviance."""
+        return ["NaNs produced"] if math.isnan(deviance) and self.name not in BINOMIAL else []
 
 
 class Gaussian(Family, families.Gaussian):
@@ -77,14 +86,24 @@ class Gaussian(Family, families.Gaussian):
         return float(np.log(weights).sum() - len(y) * (np.log(2 * np.pi * deviance / len(y)) + 1)) / 2
 
 
+class _Bernoulli(families.varfuncs.Binomial):
+    def __call__(self, mu: np.ndarray) -> np.ndarray:
+        """The links already keep the means off 0 and 1."""
+        return mu * (1 - mu)
+
+
 class Binomial(Family, families.Binomial):
     highest = 1.0
     has_dispersion = False
 
+    def __init__(self, named: FamilyName) -> None:
+        super().__init__(named)
+        self.variance = _Bernoulli()
+
     def _resid_dev(self, endog: np.ndarray, mu: np.ndarray) -> np.ndarray:
         # statsmodels adds 1e-20 to the means, which shows in separated data.
         failures = 1 - endog
-        if not (endog * failures).any():
+        if not np.count_nonzero(endog * failures):
             return 2 * np.log(1 / (endog * mu + failures * (1 - mu)))
         return 2 * (
             endog * np.log(self._clean(endog / mu)) + failures * np.log(self._clean(failures / (1 - mu)))
@@ -109,8 +128,17 @@ class Binomial(Family, families.Binomial):
         return ["glm.fit: fitted probabilities numerically 0 or 1 occurred"] if at_edge else []
 
 
+class _Mean(families.varfuncs.Power):
+    def __call__(self, mu: np.ndarray) -> np.ndarray:
+        return mu
+
+
 class Poisson(Family, families.Poisson):
     has_dispersion = False
+
+    def __init__(self, named: FamilyName) -> None:
+        super().__init__(named)
+        self.variance = _Mean()
 
     def start(self, y: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
         return super().start(y, weights) if self.name == "quasi" else y + 0.1

@@ -52,7 +52,7 @@ def parse_family(text: str) -> FamilyName:
 @lru_cache(maxsize=64)
 def _parse(text: str) -> FamilyName:
     call = _CALL.fullmatch(re.sub(r"""[\s"']""", "", text))
-    name = call[1] if call else text
+    name = (call[1] if call else text).replace("inverse_", "inverse.")
     if re.match(r"(MASS::)?neg(ative)?[._ ]?bin|nb$", name):
         raise InputError(
             f'family: found "{text}". For the negative binomial use glm_nb, the method "glm.nb".'

@@ -18,7 +18,8 @@ from statreport.models import glm_text
 from statreport.models.anova_table import Anova, sequential_glm
 from statreport.models.base import warned
 from statreport.models.family_text import parse_family
-from statreport.models.irls import Course, Problem, irls
+from statreport.models.irls import Course, NoValidFit, Problem, irls
+from statreport.models.least_squares import least_squares
 from statreport.models.predictors import whole_number
 from statreport.models.profile import profile_bounds
 from statreport.models.regression import Regression
@@ -73,7 +74,7 @@ class Glm(Regression):
         # For a glm R counts the rows of zero weight here.
         return math.log(len(self.y)) * self.parameters - 2 * self.log_lik()
 
-    def residuals(self, type: str | None = None) -> pd.Series:
+    def residuals(self, type: str | None = None) -> Any:
         return super().residuals(type or "deviance")
 
     @np.errstate(all="ignore")
@@ -98,8 +99,23 @@ class Glm(Regression):
 
     def submodels(self, design: Design, column_sets: Iterable[np.ndarray]) -> list[tuple[float, int]]:
         problem = replace(self.problem, x=design.x)
-        courses = (irls(problem, columns=columns) for columns in column_sets)
+        # With these links IRLS is Newton's method, and ends at the same maximum wherever it starts.
+        newton = (self.family.removeprefix("quasi"), self.link) in (("binomial", "logit"), ("poisson", "log"))
+        warm = newton and design is self.design and self.converged and not (self.separated or self.aliased)
+        courses = ((warm and self._from_here(c)) or irls(problem, columns=c) for c in column_sets)
         return [(course.point.deviance, course.solution.rank) for course in courses]
+
+    def _from_here(self, columns: np.ndarray) -> Course | None:
+        """A submodel, begun where this fit's last least squares puts it. None unless it converges at once."""
+        root = self.solution.root
+        start = least_squares(root[:, :-1], root[:, -1], columns=columns).coefficients
+        try:
+            course = irls(
+                replace(self.problem, maxit=min(self.problem.maxit, 5)), columns=columns, start=start
+            )
+        except NoValidFit:
+            return None
+        return None if course.warnings else course
 
     def _bounds(self, level: float, vcov: Any) -> np.ndarray:
         if not is_classical(vcov):
@@ -130,7 +146,7 @@ class Glm(Regression):
         return glm_text.brief(self)
 
     def anova(self, test: str | bool | None = None) -> Anova:
-        """The deviance that each term takes off. `test` is "Chisq", "LRT", "F" or False."""
+        """The deviance that each term takes off. `test` is "Chisq", "LRT", "F", "Rao", "Cp" or False."""
         return sequential_glm(self, test)
 
     @cached_property
@@ -143,9 +159,9 @@ class Glm(Regression):
 
 def glm(
     formula: str,
-    data: pd.DataFrame,
-    family: str = "gaussian",
-    *,
+    *unnamed: pd.DataFrame | str,
+    data: pd.DataFrame | None = None,
+    family: str | None = None,
     subset: Any = None,
     weights: Any = None,
     offset: Any = None,
@@ -153,9 +169,18 @@ def glm(
     epsilon: float = 1e-8,
     maxit: int = 25,
 ) -> Glm:
-    """R's `glm`. `family` is as typed in R: "poisson", 'binomial(link = "probit")'."""
-    design = build_design(formula, data, subset=subset, weights=weights, offset=offset)
-    return warned(fit_glm(design, family, start=start, epsilon=epsilon, maxit=maxit))
+    """R's `glm`. `family` is as typed in R: "poisson", 'binomial(link = "probit")'.
+
+    The data and the family may come unnamed in either order, since R has the family first.
+    """
+    tables = [given for given in (*unnamed, data) if not isinstance(given, str | None)]
+    families: list[Any] = [given for given in unnamed if isinstance(given, str)] + [family] * (
+        family is not None
+    )
+    if len(tables) != 1 or len(families) > 1:
+        raise InputError('glm: give one table, and one family as text, as in glm("y ~ x", data, "poisson").')
+    design = build_design(formula, tables[0], subset=subset, weights=weights, offset=offset)
+    return warned(fit_glm(design, *families, start=start, epsilon=epsilon, maxit=maxit))
 
 
 def fit_glm(
@@ -203,7 +228,7 @@ def glm_fields(design: Design, outcome: Outcome, problem: Problem, course: Cours
         else:
             means = family.link.inverse(np.zeros(len(outcome.y)) if design.offset is None else design.offset)
         null_deviance = family.total_deviance(outcome.y, means, problem.prior())
-        said += ["NaNs produced"] if math.isnan(null_deviance) and means.min() < 0 else []
+        said += family.of_deviance(null_deviance) if means.min() < 0 else []
     return {
         "design": design,
         "warnings": tuple(dict.fromkeys(said)),

@@ -28,6 +28,7 @@ from statreport.models.irls import NoValidFit, irls
 from statreport.models.predictors import one_of
 from statreport.models.regression_text import call_text
 from statreport.models.responses import Outcome, read_outcome
+from statreport.models.row_blocks import over_spans
 from statreport.rbase.formats import EPSILON
 from statreport.rbase.printed import Printed
 
@@ -149,13 +150,19 @@ class _Counts:
         """By Newton's method from the moment estimate: theta, its standard error, and MASS's warning."""
         theta = self.tally.sum() / (self.weights @ (self.y / mu - 1) ** 2)
         errors, step, information, rounds = self.y - mu, 1.0, math.nan, 1
+
+        def of_span(theta: float, rows: slice) -> tuple[float, float]:
+            ratio, share = mu[rows] / theta, 1 / (mu[rows] + theta)
+            excess, weights = errors[rows] * share, self.weights[rows]
+            return weights @ (np.log1p(ratio) + excess), weights @ ((ratio + excess) * share)
+
         while rounds < limit and abs(step) > EPSILON**0.25:
             rounds, theta = rounds + 1, abs(theta)
-            share = 1 / (mu + theta)
+            in_score, in_information = np.sum(over_spans(partial(of_span, theta), (len(mu), 1)), axis=0)
             score = self.tally @ (special.digamma(theta + self.distinct) - special.digamma(theta))
-            score -= self.weights @ (np.log1p(mu / theta) + errors * share)
+            score -= in_score
             information = self.tally @ (special.zeta(2, theta) - special.zeta(2, theta + self.distinct))
-            information -= self.weights @ ((mu / theta + errors * share) * share)
+            information -= in_information
             step = score / information
             theta += step
         if not 0 < theta < math.inf:

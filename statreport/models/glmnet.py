@@ -14,7 +14,7 @@ from statreport.models.base import Model, tidy_estimates, warned
 from statreport.models.elastic_net import inverse_link, trace_paths
 from statreport.models.glmnet_input import LINKS, Request, checked_request, modelled
 from statreport.models.penalty_path import PenaltyPath
-from statreport.models.predictors import check_options, design_of, finite_numbers, new_predictors, one_of
+from statreport.models.predictors import check_options, design_of, finite_numbers, match_arg, new_predictors
 from statreport.rbase.coefmat import Column, coefmat_lines
 from statreport.rbase.formats import format_numbers, round_all, signif
 from statreport.rbase.number_matrix import sparse_lines
@@ -77,9 +77,20 @@ class Glmnet(Model):
             {"null_deviance": self.null_deviance, "npasses": self.npasses, "nobs": self.nobs}, dtype=float
         )
 
-    def predict(self, newdata: Any = None, type: str = "link", s: Any = None, newoffset: Any = None) -> Any:
-        one_of("type", type, ("link", "response", "class") if self.classes else ("link", "response"))
-        x, offset, index = new_predictors(self.design, newdata, newoffset)
+    def predict(
+        self,
+        newdata: Any = None,
+        type: str = "link",
+        s: Any = None,
+        newoffset: Any = None,
+        *,
+        newx: Any = None,
+    ) -> Any:
+        """`newx` is R's name for `newdata`."""
+        type = match_arg("type", type, ("link", "response", "coefficients", *["class"] * bool(self.classes)))
+        if type == "coefficients":
+            return self.coef(s)
+        x, offset, index = new_predictors(self.design, newdata if newx is None else newx, newoffset)
         if offset is None and self.design.offset is not None:
             raise InputError("No newoffset provided for prediction, yet offset used in fit of glmnet")
         lambdas, intercepts, slopes = self._at(s)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class Point:
     mu: np.ndarray
     deviance: float
     valid: bool
+    score: np.ndarray | None = None
+    """The slope of the log likelihood in each coefficient, times the dispersion, where it was asked for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,26 +61,34 @@ class Problem:
     def prior(self, rows: slice = slice(None)) -> np.ndarray | float:
         return 1.0 if self.weights is None else self.weights[rows]
 
-    def at(self, coefficients: np.ndarray) -> Point:
-        return self._point(np.empty(len(self.y)), coefficients)
+    def weighted(self, values: np.ndarray, rows: slice) -> np.ndarray:
+        return values if self.weights is None else self.weights[rows] * values
+
+    def at(self, coefficients: np.ndarray, *, scored: bool = False) -> Point:
+        return self._point(np.empty(len(self.y)), coefficients, scored)
 
     def at_eta(self, eta: np.ndarray) -> Point:
         return self._point(eta, None)
 
-    def _point(self, eta: np.ndarray, coefficients: np.ndarray | None) -> Point:
+    def _point(self, eta: np.ndarray, coefficients: np.ndarray | None, scored: bool = False) -> Point:
         family, mu = self.family, np.empty(len(eta))
 
-        def of_span(rows: slice) -> tuple[float, bool]:
+        def of_span(rows: slice) -> tuple[float, bool, Any]:
             if coefficients is not None:
                 np.matmul(self.x[rows], coefficients, out=eta[rows])
                 if self.offset is not None:
                     eta[rows] += self.offset[rows]
             mu[rows] = means = family.link.inverse(eta[rows])
             valid = family.in_domain(eta[rows]) and family.in_range(means)
-            return family.total_deviance(self.y[rows], means, self.prior(rows)), valid
+            y, score = self.y[rows], None
+            if scored:
+                # Taken here, while these rows are still in the processor's cache.
+                slopes = self.weighted(family.slope(eta[rows], means), rows) / family.variance(means)
+                score = (slopes * (y - means)) @ self.x[rows]
+            return family.total_deviance(y, means, self.prior(rows)), valid, score
 
-        deviances, valid = zip(*over_spans(of_span, self.x.shape), strict=True)
-        return Point(eta, mu, sum(deviances), all(valid))
+        deviances, valid, scores = zip(*over_spans(of_span, self.x.shape), strict=True)
+        return Point(eta, mu, sum(deviances), all(valid), sum(scores[1:], scores[0]) if scored else None)
 
     def working(self, point: Point) -> tuple[np.ndarray, np.ndarray]:
         """The working response, less the offset, and the roots of the working weights."""
@@ -86,11 +96,11 @@ class Problem:
 
         def of_span(rows: slice) -> None:
             eta, mu = point.eta[rows], point.mu[rows]
-            slope = self.family.link.inverse_deriv(eta)
-            weights = self.prior(rows) * slope**2 / self.family.variance(mu)
+            slope = self.family.slope(eta, mu)
+            weights = self.weighted(slope * slope, rows) / self.family.variance(mu)
             np.sqrt(weights, out=root_weights[rows])
             z = (eta if self.offset is None else eta - self.offset[rows]) + (self.y[rows] - mu) / slope
-            response[rows] = z if weights.all() else np.where(weights > 0, z, 0.0)
+            response[rows] = z if weights.min() > 0 else np.where(weights > 0, z, 0.0)
 
         over_spans(of_span, self.x.shape)
         return response, root_weights
@@ -121,7 +131,7 @@ def irls(
     while not converged and iterations < problem.maxit:
         iterations += 1
         response, root_weights = problem.working(point)
-        if not (math.isfinite(response.sum() + root_weights.sum()) and root_weights.any()):
+        if not (math.isfinite(response.sum()) and 0 < root_weights.sum() < math.inf):
             raise NoValidFit(
                 f"the fit broke down in round {iterations}: its means left the range of the family. {_ADVICE}"
             )
@@ -161,7 +171,7 @@ def _halved_into_range(
             continue
         if previous is None:
             raise NoValidFit(f"no valid set of coefficients has been found. {_ADVICE}")
-        said += ["NaNs produced", warning] if math.isnan(point.deviance) else [warning]
+        said += [*problem.family.of_deviance(point.deviance), warning]
         halved = True
         for _ in range(problem.maxit):
             coefficients = (coefficients + previous) / 2

@@ -1,8 +1,9 @@
 """Weighted least squares with R's rule for aliased columns, by the fastest route that keeps R's accuracy."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.linalg import lapack
@@ -82,14 +83,16 @@ def least_squares(
     chosen = np.arange(x.shape[1]) if columns is None else columns
     shape = (len(x), len(chosen) + 1)
     picked = _as_slice(chosen)
+    runs = [(slice(len(chosen)), picked)] if len(x) <= _SMALL_ROWS else _runs(chosen)
 
     def block_of(rows: slice) -> np.ndarray:
         block = np.empty((rows.stop - rows.start, shape[1]), order="F")
-        if root_weights is None:
-            block[:, :-1], block[:, -1] = x[rows, picked], y[rows]
-        else:
-            np.multiply(x[rows, picked], root_weights[rows, None], out=block[:, :-1])
-            np.multiply(y[rows], root_weights[rows], out=block[:, -1])
+        for place, run in runs:
+            if root_weights is None:
+                block[:, place] = x[rows, run]
+            else:
+                np.multiply(x[rows, run], root_weights[rows, None], out=block[:, place])
+        block[:, -1] = y[rows] if root_weights is None else y[rows] * root_weights[rows]
         return block
 
     if printed and len(x) <= _SMALL_ROWS and len(chosen) <= _SMALL_COLUMNS:
@@ -101,15 +104,18 @@ def least_squares(
         solution.root[:, aliased] = solution.root[:, :-1] @ (like.whitener @ like.root[:-1, aliased])
         return solution
     else:
-        hopeless = shape[0] < shape[1] or (like is not None and np.isinf(like.inflation))
+        hopeless = shape[0] < shape[1] or (like is not None and like.inflation == np.inf)
         with thread_limit((shape[1], shape[1])):
             solution = (None if hopeless else _by_cholesky(block_of, shape)) or _solved(
                 Householder(_triangle(block_of, shape), tolerance, by_column=False)
             )
     if columns is not None:
         coefficients, root = np.zeros(x.shape[1]), np.zeros((solution.rank + 1, x.shape[1] + 1))
-        coefficients[columns], root[:, np.append(columns, -1)] = solution.coefficients, solution.root
-        solution = replace(solution, coefficients=coefficients, kept=columns[solution.kept], root=root)
+        coefficients[picked] = solution.coefficients
+        root[:, picked], root[:, -1] = solution.root[:, :-1], solution.root[:, -1]
+        solution = Solution(
+            coefficients, columns[solution.kept], root, solution.inflation, solution.weighted_residuals
+        )
     if _INFLATION_TO_REFINE < solution.inflation < np.inf:
         residuals = y - x @ solution.coefficients
         scores = (residuals if root_weights is None else residuals * root_weights**2) @ x
@@ -120,6 +126,12 @@ def least_squares(
 def _as_slice(columns: np.ndarray) -> slice | np.ndarray:
     """Leading columns can be read where they lie."""
     return slice(len(columns)) if not len(columns) or columns[-1] == len(columns) - 1 else columns
+
+
+def _runs(columns: np.ndarray) -> list[tuple[slice, slice | np.ndarray]]:
+    """Each run of neighbouring columns, as its place among them and in x. Picking columns would copy them."""
+    edges = [*np.flatnonzero(np.diff(columns, prepend=-2) != 1).tolist(), len(columns)]
+    return [(slice(a, b), slice(columns[a], columns[a] + b - a)) for a, b in pairwise(edges)]
 
 
 def _by_columns(table: np.ndarray, root_weights: np.ndarray | None, tolerance: float) -> Solution:
@@ -146,13 +158,13 @@ def _by_cholesky(block_of: BlockOf, shape: tuple[int, int]) -> Solution | None:
     with np.errstate(over="ignore", invalid="ignore"):
         products = cross_products(block_of, shape)
     norms = np.sqrt(products.diagonal())
-    if not (norms.min() > 1e-140 and norms.max() < 1e140):
+    if not all(1e-140 < norm < 1e140 for norm in norms.tolist()):
         return None
     root, failed = lapack.dpotrf(products / norms / norms[:, None])
     if failed:
         return None
     inverse = lapack.dtrtri(root)[0]
-    inflation = float(np.einsum("ij,ij->", inverse, inverse))
+    inflation = float(np.vdot(inverse.T, inverse.T))
     if not inflation < _INFLATION_TO_REFUSE:
         return None
     coefficients = inverse[:-1, :-1] @ root[:-1, -1] * (norms[-1] / norms[:-1])

@@ -1,5 +1,7 @@
 """statsmodels' links, changed where R keeps a mean off the edge of its range or a slope above zero."""
 
+import math
+
 import numpy as np
 from scipy import special
 from statsmodels.genmod.families import links
@@ -9,22 +11,24 @@ from statreport.rbase.formats import EPSILON
 
 class Logit(links.Logit):
     def inverse(self, z: np.ndarray) -> np.ndarray:
-        odds = np.exp(np.clip(z, -30, 30))
-        if (abs(z) > 30).any():
-            odds = np.where(z < -30, EPSILON, np.where(z > 30, 1 / EPSILON, odds))
+        odds = np.exp(np.minimum(z, 30))
+        if np.count_nonzero(far := abs(z) > 30):
+            odds = np.where(far, np.where(z < 0, EPSILON, 1 / EPSILON), odds)
         return odds / (1 + odds)
 
     def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
-        return np.where(abs(z) > 30, EPSILON, super().inverse_deriv(np.clip(z, -30, 30)))
+        slopes = super().inverse_deriv(np.minimum(z, 30))
+        return np.where(far, EPSILON, slopes) if np.count_nonzero(far := abs(z) > 30) else slopes
 
 
 class Probit(links.Probit):
+    _EDGE = -special.ndtri(EPSILON)
+
     def inverse(self, z: np.ndarray) -> np.ndarray:
-        edge = -special.ndtri(EPSILON)
-        return special.ndtr(np.clip(z, -edge, edge))
+        return special.ndtr(np.minimum(np.maximum(z, -self._EDGE), self._EDGE))
 
     def inverse_deriv(self, z: np.ndarray) -> np.ndarray:
-        return np.maximum(np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi), EPSILON)
+        return np.maximum(np.exp(-0.5 * z * z) / math.sqrt(2 * math.pi), EPSILON)
 
 
 class Cauchy(links.Cauchy):

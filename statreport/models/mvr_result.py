@@ -64,12 +64,13 @@ class Mvr(Model):
         most = max(self.rank, 1)
         return int(self.errors["CV"][1 : most + 1].argmin()) + 1 if "CV" in self.errors else most
 
-    def coef(self, ncomp: int | None = None, *, original: bool = False) -> pd.Series:
+    def coef(self, ncomp: int | None = None, *, intercept: bool = True, original: bool = False) -> pd.Series:
         """As R gives them: per standard deviation if scaled. `original` gives the predictors' own units."""
         intercepts, slopes = self._regressions()
         k = self._position(ncomp)
         values = slopes[k] if original or self.x_scales is None else slopes[k] * self.x_scales
-        return pd.Series(np.append(intercepts[k], values), ["(Intercept)", *self.design.predictor_names])
+        terms = ["(Intercept)", *self.design.predictor_names]
+        return pd.Series(np.append(intercepts[k], values), terms).iloc[0 if intercept else 1 :]
 
     def tidy(self, ncomp: int | None = None) -> pd.DataFrame:
         return tidy_estimates(self.coef(ncomp))
@@ -102,6 +103,13 @@ class Mvr(Model):
         x, _, index = new_predictors(self.design, newdata)
         (intercepts, slopes), k = self._regressions(), self._position(ncomp)
         return pd.Series(x @ slopes[k] + intercepts[k], index)
+
+    def fitted(self, ncomp: int | None = None) -> pd.Series:
+        return self.predict(ncomp=ncomp)
+
+    def residuals(self, ncomp: int | None = None) -> pd.Series:
+        assert self.design.response is not None
+        return self.design.response.values.ravel() - self.fitted(ncomp)
 
     def predict_all(self, newdata: Any = None) -> np.ndarray:
         """One column for each number of components, from 1."""

@@ -95,8 +95,11 @@ def prcomp(
     scale: bool = False,
     center: bool = True,
     subset: Any = None,
+    scale_: bool = False,
 ) -> Prcomp:
     """R's `prcomp`, of a formula such as "~ . - y" and its data, or of a table or matrix of numbers."""
+    # R spells it "scale.", and takes "scale" as short for that.
+    scale = scale or scale_
     design = design_of(formula, data, subset=subset, keep_unused=not scale)
     if design.response is not None:
         raise InputError(

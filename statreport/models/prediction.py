@@ -12,7 +12,7 @@ import pandas as pd
 
 from statreport.errors import InputError, RWarning
 from statreport.formula.spec import NewRows
-from statreport.models.predictors import one_of
+from statreport.models.predictors import match_arg
 from statreport.models.row_blocks import squared_lengths
 from statreport.rbase.distributions import two_sided_quantile
 
@@ -37,8 +37,13 @@ def predict(
     weights: Any,
     offset: Any,
 ) -> pd.Series | pd.DataFrame:
-    as_means = one_of("type", type, ("link", "response")) == "response"
-    interval = one_of("interval", interval or "none", ("none", "confidence", "prediction"))
+    type = match_arg("type", type, ("link", "response", "terms"))
+    interval = match_arg("interval", interval or "none", ("none", "confidence", "prediction"))
+    if interval == "prediction" and fit.is_glm:
+        raise InputError('interval: a glm has no prediction interval. Give "confidence".')
+    if type == "terms" and (se_fit or interval != "none"):
+        raise InputError('type: "terms" comes without standard errors or intervals.')
+    as_means = type == "response"
     x, eta, index, gaps = fit.design.x, fit.linear_predictor, fit.design.index, np.arange(0)
     if newdata is not None:
         rows = newdata if isinstance(newdata, NewRows) else fit.design.spec.new_rows(newdata, offset=offset)
@@ -49,6 +54,8 @@ def predict(
             _warn(message)
         if fit.aliased and _beyond_the_data(fit, x):
             _warn("prediction from rank-deficient fit has doubtful cases")
+    if type == "terms":
+        return _by_term(fit, x, index)
     values = fit.inverse_link(eta) if as_means else eta
     if not se_fit and interval == "none":
         return pd.Series(values, index, name="fit", copy=True)
@@ -65,6 +72,17 @@ def predict(
     if se_fit:
         table["se_fit"] = np.sqrt(variances) * (abs(fit.inverse_link(eta, slope=True)) if as_means else 1)
     return pd.DataFrame(table, index)
+
+
+def _by_term(fit: Regression, x: np.ndarray, index: pd.Index) -> pd.DataFrame:
+    """With an intercept, R centres each term at its plain mean over the rows fitted, whatever the weights."""
+    design = fit.design
+    means = design.x.mean(axis=0) * design.intercept
+    assign = np.where(fit.estimable, design.assign, 0)
+    own = {label: assign == term for term, label in enumerate(design.term_labels, 1)}
+    table = pd.DataFrame({label: (x[:, j] - means[j]) @ fit.beta[j] for label, j in own.items()}, index)
+    table.attrs["constant"] = float(means @ fit.beta)
+    return table
 
 
 def _by_row(

@@ -169,6 +169,12 @@ def whole_number(name: str, value: Any, least: int, most: float = np.inf) -> int
     return int(value)
 
 
+def match_arg(name: str, value: Any, known: tuple[str, ...]) -> str:
+    """As R's `match.arg`, which also takes the start of just one choice."""
+    fits = [choice for choice in known if isinstance(value, str) and choice.startswith(value)]
+    return one_of(name, fits[0] if len(fits) == 1 else value, known)
+
+
 def one_of(name: str, value: Any, known: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in known:
         choices = ", ".join(f'"{choice}"' for choice in known)

@@ -94,12 +94,10 @@ def _descend(
     problem: Problem, coefficients: np.ndarray, conditional: np.ndarray, dispersion: float
 ) -> tuple[np.ndarray, np.ndarray, float] | None:
     """Scoring with the full fit's curvature, which spares a factorisation. None unless it converges fast."""
-    family, last = problem.family, math.inf
-    while (point := problem.at(coefficients)).valid:
-        slopes = problem.prior() * family.link.inverse_deriv(point.eta) / family.variance(point.mu)
-        score = (slopes * (problem.y - point.mu)) @ problem.x
-        step = conditional @ score
-        coefficients, gain = coefficients + step, float(score @ step)
+    last = math.inf
+    while (point := problem.at(coefficients, scored=True)).valid:
+        step = conditional @ point.score
+        coefficients, gain = coefficients + step, float(point.score @ step)
         if gain < 1e-7 * dispersion:
             return coefficients, point.eta, point.deviance - gain
         if not gain < last / 3:

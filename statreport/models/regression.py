@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from statreport.errors import InputError
 from statreport.models import collinearity, influence, prediction
 from statreport.models.base import Model, tidy_table
 from statreport.models.least_squares import Solution
-from statreport.models.predictors import one_of
+from statreport.models.predictors import match_arg, one_of
 from statreport.models.responses import Outcome, modelled
 from statreport.models.sandwich import is_classical, robust_covariance
 from statreport.rbase.distributions import two_sided_p, two_sided_quantile
@@ -125,11 +124,12 @@ class Regression(Model):
     def fitted(self) -> pd.Series:
         return self._by_row(self.mu, "fitted")
 
-    def residuals(self, type: str | None = None) -> pd.Series:
-        """R's default is "deviance" for glm and "working", the plain difference, for lm."""
-        return self._by_row(
-            self.residual_values(one_of("type", type or "working", RESIDUAL_TYPES)), "residual"
-        )
+    def residuals(self, type: str | None = None) -> Any:
+        """R's default is "deviance" for glm and "working" for lm. "partial" gives a column for each term."""
+        type = match_arg("type", type or "working", (*RESIDUAL_TYPES, "partial"))
+        if type == "partial":
+            return self.predict(type="terms").add(self.residual_values("working"), axis=0)
+        return self._by_row(self.residual_values(type), "residual")
 
     def aic(self) -> float:
         return 2 * self.parameters - 2 * self.log_lik()
@@ -164,22 +164,37 @@ class Regression(Model):
         return estimates, errors, statistics, two_sided_p(statistics, self.test_df(vcov))
 
     def tidy(
-        self, vcov: Any = None, *, conf_int: bool = False, level: float = 0.95, exponentiate: bool = False
+        self,
+        vcov: Any = None,
+        *,
+        conf_int: bool = False,
+        conf_level: float = 0.95,
+        exponentiate: bool = False,
     ) -> pd.DataFrame:
         """As in broom, `exponentiate` changes the estimates and bounds and leaves the errors."""
         estimates, *others = self.tests(vcov)
         table = tidy_table(self.design.columns, _ratios(estimates) if exponentiate else estimates, *others)
         if conf_int:
-            bounds = self.confint(level, vcov=vcov, exponentiate=exponentiate)
+            bounds = self.confint(conf_level, vcov=vcov, exponentiate=exponentiate)
             table[list(bounds)] = bounds.to_numpy()
         return table
 
-    def confint(self, level: float = 0.95, *, vcov: Any = None, exponentiate: bool = False) -> pd.DataFrame:
-        """R's `confint`, which profiles a glm; with `vcov`, lmtest's `coefci`."""
+    def confint(
+        self,
+        level: float = 0.95,
+        *,
+        parm: str | Iterable[str] | None = None,
+        vcov: Any = None,
+        exponentiate: bool = False,
+    ) -> pd.DataFrame:
+        """R's `confint`, which profiles a glm; with `vcov`, lmtest's `coefci`. `parm` names the terms."""
+        wanted = [parm] if isinstance(parm, str) else () if parm is None else parm
+        names = [one_of("parm", name, self.design.columns) for name in wanted]
         bounds = self._bounds(prediction.checked_level(level), vcov)
-        return pd.DataFrame(
+        table = pd.DataFrame(
             _ratios(bounds) if exponentiate else bounds, self._terms(), ["conf_low", "conf_high"]
         )
+        return table if parm is None else table.loc[names]
 
     def _bounds(self, level: float, vcov: Any) -> np.ndarray:
         estimates, errors, *_ = self.tests(vcov)
@@ -198,10 +213,9 @@ class Regression(Model):
     ) -> pd.Series | pd.DataFrame:
         """A Series, or with `se_fit` or `interval` a DataFrame of fit, lwr, upr and se_fit.
 
+        The type "terms" gives each term's share of the linear predictor, and the rest in attrs["constant"].
         `weights` are the new rows', for a prediction interval. `offset` replaces one that was given as an array.
         """
-        if interval == "prediction" and self.is_glm:
-            raise InputError('interval: a glm has no prediction interval. Give "confidence".')
         return prediction.predict(self, newdata, type or "link", se_fit, interval, level, weights, offset)
 
     @cached_property
@@ -213,7 +227,7 @@ class Regression(Model):
 
     def rstandard(self, type: str = "deviance") -> pd.Series:
         return self._by_row(
-            influence.standardised(self, one_of("type", type, RESIDUAL_TYPES[:2])), "std_residual"
+            influence.standardised(self, match_arg("type", type, RESIDUAL_TYPES[:2])), "std_residual"
         )
 
     def cooks_distance(self) -> pd.Series:

@@ -13,12 +13,15 @@ Result = TypeVar("Result")
 # The spans do not depend on the number of cores, so neither does the rounding of their sums.
 _SPAN_ROWS, _SPAN_CELLS = 1 << 15, 1 << 20
 _BLOCK_CELLS = 1 << 17
+_LEAST_TO_LIMIT = 1e6
 
 
 def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[Result]:
     """`work` for consecutive long runs of rows, on all cores."""
     rows, width = shape
     step = max(min(_SPAN_ROWS, _SPAN_CELLS // max(width, 1)), 16 * width)
+    if rows * width**2 <= _LEAST_TO_LIMIT and rows <= step:
+        return [work(slice(0, rows))]
     if rows <= step:
         with thread_limit(shape):
             return [work(slice(0, rows))]
@@ -34,7 +37,7 @@ def over_spans(work: Callable[[slice], Result], shape: tuple[int, ...]) -> list[
 def thread_limit(shape: tuple[int, ...]) -> AbstractContextManager[None]:
     """For work of middling size, where BLAS's threads gain little and on a busy machine lose tenfold."""
     rows, width = shape
-    return one_blas_thread() if 1e6 < rows * width**2 < 1e10 else nullcontext()
+    return one_blas_thread() if _LEAST_TO_LIMIT < rows * width**2 < 1e10 else nullcontext()
 
 
 def blocks(span: slice, width: int) -> Iterator[slice]:
@@ -47,9 +50,10 @@ def cross_products(block_of: Callable[[slice], np.ndarray], shape: tuple[int, in
     """A'A, for the matrix A of this shape whose rows `block_of` gives."""
 
     def of_span(span: slice) -> np.ndarray:
-        total = np.zeros((shape[1], shape[1]))
-        for block in map(block_of, blocks(span, shape[1])):
-            total += block.T @ block
+        products = (block.T @ block for block in map(block_of, blocks(span, shape[1])))
+        total = next(products)
+        for product in products:
+            total += product
         return total
 
     first, *others = over_spans(of_span, shape)

@@ -16,6 +16,7 @@ from statsmodels.regression.linear_model import (
 )
 
 if TYPE_CHECKING:
+    from statreport.formula.spec import DesignSpec
     from statreport.models.glm import Glm
     from statreport.models.lm import Lm
     from statreport.models.regression import Regression
@@ -47,6 +48,48 @@ class OffsetWLS(_WithOffset, WLS):
     pass
 
 
+class _FromVariables:
+    """As after statsmodels' formula API, new data may be a table of the formula's variables."""
+
+    spec: DesignSpec
+    estimable: np.ndarray
+    model: Any
+
+    def _coded(self, exog: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        names = self.model.exog_names
+        if not isinstance(exog, pd.DataFrame | dict) or list(exog) == names:
+            return exog, options
+        rows = self.spec.new_rows(exog, offset=options.get("offset"))
+        coded = pd.DataFrame(rows.x[:, self.estimable], rows.index, names)
+        return coded, options if rows.offset is None else options | {"offset": rows.offset}
+
+    def predict(self, exog: Any = None, *others: Any, **options: Any) -> Any:
+        exog, options = self._coded(exog, options)
+        return super().predict(exog, *others, **options)  # type: ignore[misc]
+
+    def get_prediction(self, exog: Any = None, *others: Any, **options: Any) -> Any:
+        exog, options = self._coded(exog, options)
+        if isinstance(self.model, _WithOffset) and "offset" in options:
+            options = {"pred_kwds": {"offset": options.pop("offset")}} | options
+        return super().get_prediction(exog, *others, **options)  # type: ignore[misc]
+
+
+class FormulaOLSResults(_FromVariables, OLSResults):
+    pass
+
+
+class FormulaWLSResults(_FromVariables, RegressionResults):
+    def get_influence(self) -> Any:
+        """statsmodels has none for weighted fits. R's is that of the rows times their weights' roots."""
+        model = self.model
+        x = pd.DataFrame(model.wexog, model.data.row_labels, model.exog_names)
+        return OLS(pd.Series(model.wendog, x.index), x).fit().get_influence()
+
+
+class FormulaGLMResults(_FromVariables, GLMResults):
+    pass
+
+
 def linear_results(fit: Lm) -> Any:
     rows = _rows(fit)
     offset = fit.design.offset
@@ -63,8 +106,10 @@ def linear_results(fit: Lm) -> Any:
     model.wexog_singular_values = np.linalg.svd(fit.solution.triangle, compute_uv=False)
     # Its robust covariances and influence measures read this.
     model.pinv_wexog = inverse @ (model.wexog @ inverse).T
-    kind = OLSResults if fit.prior_weights is None else RegressionResults
-    return RegressionResultsWrapper(kind(model, fit.beta[fit.solution.kept], model.normalized_cov_params))
+    kind = FormulaOLSResults if fit.prior_weights is None else FormulaWLSResults
+    results = kind(model, fit.beta[fit.solution.kept], model.normalized_cov_params)
+    results.spec, results.estimable = fit.design.spec, fit.estimable
+    return RegressionResultsWrapper(results)
 
 
 def glm_results(fit: Glm) -> Any:
@@ -78,7 +123,10 @@ def glm_results(fit: Glm) -> Any:
     model.mu, model.weights, model.scale = fit.mu[rows], fit.root_weights[rows] ** 2, fit.dispersion
     model.scaletype = "X2" if family.estimates_dispersion else None
     covariance = fit.solution.unscaled_covariance[np.ix_(kept, kept)]
-    results = GLMResults(model, fit.beta[kept], covariance, fit.dispersion, use_t=family.estimates_dispersion)
+    results = FormulaGLMResults(
+        model, fit.beta[kept], covariance, fit.dispersion, use_t=family.estimates_dispersion
+    )
+    results.spec, results.estimable = fit.design.spec, fit.estimable
     results.method, results.converged = "IRLS", fit.converged
     results.mle_settings, results.fit_history = {"optimizer": "IRLS"}, {"iteration": fit.iterations}
     results._cache.update(llf=fit.log_lik(), aic=fit.aic(), null_deviance=fit.null_deviance)

@@ -16,7 +16,7 @@ from statreport.formula.terms import Term
 from statreport.models.anova_table import table_lines
 from statreport.models.base import warned
 from statreport.models.glm_nb import GlmNb
-from statreport.models.predictors import one_of, whole_number
+from statreport.models.predictors import match_arg, one_of, whole_number
 from statreport.models.regression import Regression
 from statreport.models.regression_text import formula_text, wrapped
 from statreport.models.step_scope import read_scope
@@ -53,7 +53,7 @@ def select_terms(
     """
     if not isinstance(fit, Regression):
         raise InputError("step: give a fit from lm, glm or glm_nb.")
-    direction = one_of(
+    direction = match_arg(
         "direction", direction or ("backward" if scope is None else "both"), ("both", "backward", "forward")
     )
     penalty = _penalty(k, fit)

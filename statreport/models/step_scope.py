@@ -10,6 +10,7 @@ from statreport.errors import InputError
 from statreport.formula.design import Design, build_design
 from statreport.formula.parser import parse_formula
 from statreport.formula.terms import Term, Terms, columns_read, expand
+from statreport.models.regression import Regression
 from statreport.models.regression_text import right_side, without_dots
 
 
@@ -17,7 +18,7 @@ def read_scope(design: Design, scope: Any) -> tuple[list[Term], list[Term], Desi
     """The terms that must stay, those that may enter, and a design that has the variables of both."""
     if scope is None:
         return [], list(design.term_variables), design
-    limits = {"upper": scope} if isinstance(scope, str) else scope
+    limits = {"upper": scope} if isinstance(scope, str | Regression) else scope
     if not isinstance(limits, Mapping) or not limits.keys() <= {"lower", "upper"}:
         raise InputError('scope: give a formula such as "~ a + b", or {"lower": "~ a", "upper": "~ a * b"}.')
     try:
@@ -35,8 +36,9 @@ def read_scope(design: Design, scope: Any) -> tuple[list[Term], list[Term], Desi
         raise error.at("scope") from None
 
 
-def _terms(design: Design, text: str) -> Terms:
-    """As in R's `update`, a dot is the starting model."""
+def _terms(design: Design, limit: str | Regression) -> Terms:
+    """As in R's `update`, a dot is the starting model. A fit stands for its formula."""
+    text = f"~ {right_side(limit.design)}" if isinstance(limit, Regression) else limit
     text = without_dots(text, right_side(design))
     terms = expand(replace(parse_formula(text), response=None), ())
     columns_read(terms.variables.values(), list(map(str, design.data.columns)))

@@ -105,7 +105,7 @@ def test_bad_subsets_weights_and_offsets(table, options, words):
 
 def test_bad_tables(table):
     assert "no rows" in message("y ~ k", table.iloc[:0])
-    assert "DataFrame" in message("y ~ k", {"y": [1]})
+    assert "DataFrame" in message("y ~ k", [1])
     assert '2 columns called "k"' in message("y ~ k", table.rename(columns={"g": "k"}))
     assert "float and str" in message("y ~ m", table.assign(m=[1.5] * 23 + ["n/a"]))
     assert "complex" in message("y ~ m", table.assign(m=1j))

@@ -66,6 +66,18 @@ topics <- list(
     }
     c(parts, by_kind)
   },
+  by_term = function(fit, data, settings, original, ...) {
+    terms <- predict(fit, original[1:8, ], type = "terms")
+    list(terms = terms, constant = attr(terms, "constant"), partial = residuals(fit, "partial"))
+  },
+  far_tail = function(fit, ...) {
+    list(tail = 1e14 * (1 - predict(fit, data.frame(x = 1e12 * 1:30), type = "response")))
+  },
+  complaints = function(fit, ...) {
+    said <- character()
+    withCallingHandlers(fit, warning = function(w) said <<- c(said, conditionMessage(w)))
+    list(said = sort(unique(said), method = "radix"))
+  },
   counts = function(fit, ...) {
     list(
       estimate = coef(fit), text = after_call(summary(fit)),

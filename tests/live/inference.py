@@ -88,7 +88,7 @@ def after_call(text):
 
 
 def robust(fit, table, settings):
-    tidy = fit.tidy(settings["vcov"], conf_int=True, level=settings["level"]).dropna(subset="estimate")
+    tidy = fit.tidy(settings["vcov"], conf_int=True, conf_level=settings["level"]).dropna(subset="estimate")
     bounds = tidy[["conf_low", "conf_high"]].div(tidy["std_error"], axis=0)
     return {name: tidy[name] for name in ("std_error", "statistic", "p_value")} | {"bounds": bounds}
 
@@ -159,6 +159,21 @@ def step(fit, table, settings):
     }
 
 
+def by_term(fit, table, settings):
+    terms = fit.predict(table.iloc[:8], "terms")
+    return {"terms": terms, "constant": terms.attrs["constant"], "partial": fit.residuals("partial").dropna()}
+
+
+def complaints(fit, table, settings):
+    return {"said": sorted(fit.warnings)}
+
+
+def far_tail(fit, table, settings):
+    """So near 1 that what is left shows the last bit, which steers a fit that diverges."""
+    return {"tail": 1e14 * (1 - fit.predict({"x": 1e12 * np.arange(1, 31)}, "response"))}
+
+
+RECORDED_ONLY = {"far_tail": far_tail, "by_term": by_term, "complaints": complaints}
 TOPICS = {
     topic.__name__: topic
     for topic in (
@@ -178,4 +193,5 @@ TOPICS = {
 
 def ours(table, settings):
     with warnings.catch_warnings(action="ignore", category=sr.RWarning):
-        return TOPICS[settings["topic"]](fit_of(table, settings), table, settings) | {"warnings": []}
+        topic = (TOPICS | RECORDED_ONLY)[settings["topic"]]
+        return topic(fit_of(table, settings), table, settings) | {"warnings": []}
