@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from scipy import special
-from statsmodels.genmod import families
 
 from statreport.models.family_text import FamilyName
 from statreport.models.links import make_link
 from statreport.models.responses import BINOMIAL
+from statreport.models.statsmodels_families import families
 from statreport.rbase.formats import EPSILON, format_number, round_to
 
 # R keeps no more warnings than this from one call.

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 from scipy import special
-from statsmodels.genmod.families import links
 
+from statreport.models.statsmodels_families import links
 from statreport.rbase.formats import EPSILON
 
 
@@ -23,6 +23,9 @@ class Logit(links.Logit):
 
 class Probit(links.Probit):
     _EDGE = -special.ndtri(EPSILON)
+
+    def __call__(self, p: np.ndarray) -> np.ndarray:
+        return special.ndtri(self._clean(p))
 
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return special.ndtr(np.minimum(np.maximum(z, -self._EDGE), self._EDGE))
