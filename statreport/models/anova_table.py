@@ -33,7 +33,7 @@ _HEADS: dict[str, tuple[str, Role]] = {
     "RSS": ("rss", "zapped"),
     "Resid. Dev": ("residual_deviance", "zapped"),
     "AIC": ("aic", "zapped"),
-    "Cp": ("cp", "zapped"),
+    "Cp": ("cp", "statistic"),
     "Rao": ("rao", "zapped"),
     "F value": ("statistic", "statistic"),
     "F": ("statistic", "statistic"),
@@ -54,12 +54,15 @@ class Anova(Printed):
 
 
 def table_lines(rows: Sequence[str], columns: Columns, undefined: Collection[int] = ()) -> list[str]:
-    """R leaves NA blank. In the `undefined` rows a missing value is its NaN."""
+    """R leaves NA blank. In the `undefined` rows, and among residual deviances, a missing value is its NaN."""
     printed = [
         Column(
             head,
             _HEADS[head][1],
-            [None if v != v and i not in undefined else v for i, v in enumerate(values.tolist())],
+            [
+                None if v != v and i not in undefined and head != "Resid. Dev" else v
+                for i, v in enumerate(values.tolist())
+            ],
         )
         for head, values in columns.items()
     ]
@@ -108,7 +111,7 @@ def sequential_glm(fit: Glm, test: str | bool | None) -> Anova:
     rows = pd.Index(["NULL", *design.term_labels], name="term")
     sizes = [int(design.intercept), *ends, len(design.columns)] if design.term_labels else []
     tests = test_columns(fit, test, columns, lambda: sequential_scores(fit, sizes))
-    return anova_table(heading, rows, columns | tests)
+    return anova_table(heading, rows, columns | tests, [1] if math.isnan(fit.null_deviance) else [])
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -18,7 +18,7 @@ from statreport.models import glm_text
 from statreport.models.anova_table import Anova, sequential_glm
 from statreport.models.base import warned
 from statreport.models.family_text import parse_family
-from statreport.models.irls import Course, NoValidFit, Problem, irls
+from statreport.models.irls import Course, NoValidFit, Problem, irls, runs_off
 from statreport.models.least_squares import least_squares
 from statreport.models.predictors import whole_number
 from statreport.models.profile import profile_bounds
@@ -98,10 +98,14 @@ class Glm(Regression):
         )
 
     def submodels(self, design: Design, column_sets: Iterable[np.ndarray]) -> list[tuple[float, int]]:
-        problem = replace(self.problem, x=design.x)
+        # R refits the fit's own columns to its proportions, so the starting means know nothing of the trials.
+        problem = replace(
+            self.problem, x=design.x, trials=None if design is self.design else self.problem.trials
+        )
         # With these links IRLS is Newton's method, and ends at the same maximum wherever it starts.
         newton = (self.family.removeprefix("quasi"), self.link) in (("binomial", "logit"), ("poisson", "log"))
-        warm = newton and design is self.design and self.converged and not (self.separated or self.aliased)
+        settled = self.converged and problem.epsilon <= 1e-8 and not (self.separated or self.aliased)
+        warm = newton and settled and design is self.design
         courses = ((warm and self._from_here(c)) or irls(problem, columns=c) for c in column_sets)
         return [(course.point.deviance, course.solution.rank) for course in courses]
 
@@ -242,21 +246,8 @@ def glm_fields(design: Design, outcome: Outcome, problem: Problem, course: Cours
         "family": family.name,
         "link": family.named.link,
         "converged": course.converged,
-        "separated": not family.has_dispersion and _runs_off(problem, course),
+        "separated": not family.has_dispersion and runs_off(problem, course),
         "problem": problem,
         "null_deviance": null_deviance,
         "iterations": course.iterations,
     }
-
-
-def _runs_off(problem: Problem, course: Course) -> bool:
-    """Whether the last step still pushed rows toward a response on the edge, and moved no others."""
-    family = problem.family
-    if family.named.link not in ("logit", "probit", "cauchit", "cloglog", "log"):
-        return False
-    moves = problem.x @ course.last_step * (problem.prior() > 0)
-    largest = abs(moves).max()
-    if largest < 0.02:
-        return False
-    moved = abs(moves) > 0.05 * largest
-    return bool((problem.y[moved] == np.where(moves[moved] < 0, family.lowest, family.highest)).all())

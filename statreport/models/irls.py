@@ -180,3 +180,16 @@ def _halved_into_range(
         else:
             raise NoValidFit(f"cannot correct the step size: the means stay out of range. {_ADVICE}")
     return coefficients, point, halved
+
+
+def runs_off(problem: Problem, course: Course) -> bool:
+    """Whether the last step still pushed rows toward a response on the edge, and moved no others."""
+    family = problem.family
+    if family.named.link not in ("logit", "probit", "cauchit", "cloglog", "log"):
+        return False
+    moves = problem.x @ course.last_step * (problem.prior() > 0)
+    largest = abs(moves).max()
+    if largest < 0.02:
+        return False
+    moved = abs(moves) > 0.05 * largest
+    return bool((problem.y[moved] == np.where(moves[moved] < 0, family.lowest, family.highest)).all())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from statreport.formula.deparse import deparse_name, label
+from statreport.formula.deparse import deparse, deparse_name
 from statreport.formula.parser import parse_formula
 from statreport.formula.syntax import names_in
 from statreport.models.sandwich import HC_TYPES, is_classical
@@ -27,7 +27,7 @@ def formula_text(design: Design) -> str:
     terms = design.spec.terms
     in_response = {name.name for name in names_in(terms.formula.response)}
     others = [deparse_name(name) for name in map(str, design.data.columns) if name not in in_response]
-    return without_dots(f"{terms.response} ~ {label(terms.formula.right)}", " + ".join(others))
+    return without_dots(deparse(terms.formula), " + ".join(others))
 
 
 def without_dots(formula: str, terms: str) -> str:
@@ -57,8 +57,7 @@ def wrapped(source: str) -> list[str]:
 
 
 def call_text(function: str, design: Design, *arguments: str) -> str:
-    terms = design.spec.terms
-    formula = f"formula = {terms.response} ~ {label(terms.formula.right)}"
+    formula = f"formula = {deparse(design.spec.terms.formula)}"
     return "\n".join(wrapped(f"{function}({', '.join([formula, *arguments])})"))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,7 @@ def sequential_scores(fit: Glm, sizes: Sequence[int]) -> list[float]:
     """For the models of so many leading columns, each against the next."""
     scores = []
     for size, larger in pairwise(sizes):
-        course = irls(fit.problem, columns=np.arange(size))
+        course = irls(replace(fit.problem, trials=None), columns=np.arange(size))
         point = course.point
         residuals = (fit.y - point.mu) / fit.inverse_link(point.eta, slope=True)
         scores.append(_explained(residuals, course.root_weights, fit.design, larger))

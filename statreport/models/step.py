@@ -169,9 +169,9 @@ def _additions(fit: Regression, upper: list[Term], source: Design, penalty: floa
     assign = np.array(wider.assign)
     current = ~np.isin(assign, [number[own] for own in ready])
     outcomes = fit.submodels(wider, (np.flatnonzero(current | (assign == number[own])) for own in ready))
-    # R names a new interaction in the order of the current model's variables.
-    order = [variable for term in fit.design.term_variables for variable in term]
-    terms = [tuple(sorted(absent[own], key=[*order, *absent[own]].index)) for own in ready]
+    # R names a new interaction in the order of the upper model's variables, once its terms are sorted.
+    order = [variable for term in upper for variable in term]
+    terms = [tuple(sorted(absent[own], key=order.index)) for own in ready]
     return _moves(fit, "+", terms, outcomes, penalty)
 
 
