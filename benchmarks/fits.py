@@ -35,9 +35,10 @@ def regression(function: str, family: str = "") -> Fit:
         fit.summary()
         return fit.coef()
 
+    call = f"{'MASS::' * ('nb' in function)}{function}(y ~ ., {family}{', ' * bool(family)}d)"
     return (
         ours,
-        f"coef(summary({'MASS::' * ('nb' in function)}{function}(y ~ ., {family}{', ' * bool(family)}d)))[, 1]",
+        f"s <- summary({call}); capture.output(print(s)); coef(s)[, 1]",
     )
 
 
@@ -51,7 +52,7 @@ def penalised(family: str = "gaussian", alpha: float = 1) -> Fit:
 def components(function: str) -> Fit:
     return (
         lambda data: getattr(sr, function)("y ~ .", data, ncomp=10, validation="CV", seed=1).rmsep()["CV"],
-        f'RMSEP({function}(y ~ ., 10, data = d, validation = "CV"))$val["CV", 1, ]',
+        f'fit <- {function}(y ~ ., 10, data = d, validation = "CV"); RMSEP(fit)$val["CV", 1, ]',
     )
 
 

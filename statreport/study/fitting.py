@@ -3,14 +3,13 @@
 import warnings
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from statreport.errors import RWarning
 from statreport.formula.design import Design, NewRows, Response, build_design
 from statreport.rbase.formats import format_number
+from statreport.study.config import Config
 from statreport.study.dataset import take_rows
 from statreport.study.memory import Memory
 from statreport.study.methods import METHODS, Estimate, Task, report_regression
@@ -21,22 +20,27 @@ from statreport.study.rank import score
 
 class Fitter:
     def __init__(
-        self, data: Dataset, seed: int, memory: Memory | None = None, source: Hashable = None
+        self, data: Dataset, config: Config, memory: Memory | None = None, source: Hashable = None
     ) -> None:
         """`source` must differ whenever the data's values or split do, if the memory is kept between runs."""
-        self._data, self._seed, self._memory, self._source = data, seed, memory or Memory(), source
-
-    @cached_property
-    def _train(self) -> pd.DataFrame:
-        return take_rows(self._data.frame, self._data.train)
+        self._data, self._seed, self._memory = data, config.seed, memory or Memory()
+        errors = (config.vcov, config.extras.robust, *(model.vcov for model in config.models.values()))
+        # A fit holds only the columns that were read when it was made, which may lack those of a new cluster.
+        self._clusters = frozenset(vcov for vcov in errors if vcov and "~" in vcov)
+        self._source = source, self._clusters
 
     def key(self, plan: ModelPlan) -> Hashable:
         return self._source, repr(plan)
 
     def design(self, plan: ModelPlan) -> Design:
         formula, weights = plan.formula, plan.settings.weights
-        key = (self._source, "design", formula, weights)
-        design = self._memory.recall(key, lambda: build_design(formula, self._train, weights=weights))
+
+        def built() -> Design:
+            design = build_design(formula, take_rows(self._data.frame, self._data.train), weights=weights)
+            # That copy of the training rows is as large as the matrix, and only clusters are read from it again.
+            return design if self._clusters else replace(design, data=design.data.iloc[:0].copy())
+
+        design = self._memory.recall((self._source, "design", formula, weights), built)
         if design.response is None:
             raise design.response_error("the formula has no response", "Name it before the ~, as in y ~ x.")
         return design

@@ -40,7 +40,7 @@ def predict_file(
         )
     alone = project.config.model_copy(update={"models": {name: models[name]}})
     project, data = load_dataset(replace(project, config=alone))
-    fitted = Fitter(data, project.config.seed).fit(plan_models(project.config)[0])
+    fitted = Fitter(data, project.config).fit(plan_models(project.config)[0])
     spec = fitted.fit.design.spec
     known = data.frame[list(dict.fromkeys(spec.predictor_variables + spec.offset_variables))]
     table, found = _read(Path(newdata), known, _options(project, Path(newdata)))

@@ -36,10 +36,8 @@ def run_study(project: Project, memory: Memory | None = None) -> Study:
     project, data, source = _recall_dataset(project, contents, memory)
     config = project.config
     plans = plan_models(config)
-    # A fit holds only the columns that were read when it was made, which may lack those of a new cluster.
-    errors = (config.extras.robust, *(plan.settings.vcov for plan in plans))
-    clusters = frozenset(vcov for vcov in errors if vcov and "~" in vcov)
-    fitter = Fitter(data, config.seed, memory, (source, clusters))
+    fitter = Fitter(data, config, memory, source)
+    log.info("Preparing %s rows", f"{len(data.frame):,}")
     designs = [_design(fitter, plan, project) for plan in plans]
     read = {name for design in designs for name in design.spec.variables}
     variables = tuple(name for name in data.frame if name in read)
