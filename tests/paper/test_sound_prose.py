@@ -186,3 +186,29 @@ def test_overdispersion_is_not_mistaken_for_an_influential_row(says):
         data, {"poisson": POISSON}, "inflates all these distances", "普遍偏大", "extras.diagnostics=true"
     )
     assert "outsized" not in paper.text and "影响过大" not in paper.text
+
+
+def test_an_overdispersed_poisson_model_is_not_recommended_for_its_standard_errors(tmp_path):
+    data = linear_data(slopes=(0.3, 0, 0, 0, 0, 0))
+    data["y"] = np.random.default_rng(2).negative_binomial(1, 1 / (1 + np.exp(3 + data.x1 / 3)))
+    models = {"poisson": POISSON, "lasso": 'method = "lasso";family = "poisson"'}
+    assert "comes with standard errors" not in paper_of(tmp_path, data, models).text
+    robust = paper_of(tmp_path, data, models, "vcov=HC3").text
+    assert "comes with standard errors" in robust
+
+
+def test_exceptions_are_the_fewer_coefficients(says):
+    says(
+        linear_data(slopes=(2, -1, 0, 0, 0)),
+        {"linear": "lm"},
+        "two of the five",
+        "5个系数有2个",
+        part="regression",
+    )
+
+
+def test_each_factor_heads_its_counts_in_the_overview(tmp_path):
+    data = linear_data().assign(g=["a", "b"] * 100, h=["u", "u", "v", "v"] * 50)
+    body = paper_of(tmp_path, data, {"linear": "lm"}).document.body
+    [table] = [block for block in body if isinstance(block, Table) and block.key == "tbl-overview"]
+    assert sum(len(row.cells) > 1 and row.cells[1].content == ("Count",) for row in table.rows) == 2

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from scipy.special import entr
 
 from statreport.paper.facts.components import keeps_every_component
+from statreport.paper.facts.significance import overdispersed
 from statreport.study.results import plain
 
 if TYPE_CHECKING:
@@ -210,7 +211,7 @@ def _contest(ranking: Ranking, study: Study, table: str) -> Contest:
 
 def _sound(study: Study, name: str) -> bool:
     model = study.models[name]
-    return model.converged and not model.separated and not model.aliased
+    return model.converged and not (model.separated or model.aliased or overdispersed(model))
 
 
 def _standing(ranking: Ranking, names: Collection[str], table: str) -> Standing:

@@ -12,7 +12,7 @@ from statreport.paper.document import Number
 from statreport.paper.facts.components import ComponentFacts, component_facts
 from statreport.paper.facts.named import largest_first
 from statreport.paper.facts.penalty import PenaltyFacts, penalty_facts
-from statreport.paper.facts.significance import Tests, coefficient_tests, settled
+from statreport.paper.facts.significance import Tests, coefficient_tests, overdispersed, settled
 from statreport.paper.naming import INTERCEPT, model_kind
 from statreport.paper.tables.cells import information
 from statreport.study.results import plain
@@ -27,7 +27,6 @@ _TOLD_ELSEWHERE = re.compile(
     r"fitted probabilities|non-integer|limit reached|did not converge|NaNs produced|[Cc]onvergence for"
     r"|zero standard deviation"
 )
-_PLAINLY_OVERDISPERSED = 2
 _ALL_BUT_EXACT = 0.9999
 _OFTEN = 0.05
 _IMPLIED_LINKS = {
@@ -61,6 +60,7 @@ class ModelFacts:
     separated: bool
     converged: bool
     reduces_to_poisson: bool
+    overdispersed: bool
     fractional: bool
     """A family for counts was given a response that is not whole."""
     extreme_probabilities: bool
@@ -97,13 +97,6 @@ class ModelFacts:
     @property
     def saturated(self) -> bool:
         return self.statistics.get("df_residual") == 0
-
-    @property
-    def overdispersed(self) -> bool:
-        """So plainly that it must be said even without the diagnostics, since the tests then mislead."""
-        if (self.method, self.family, self.vcov) != ("glm", "poisson", None) or self.saturated:
-            return False
-        return self.statistics["deviance"] > _PLAINLY_OVERDISPERSED * self.statistics["df_residual"]
 
     @property
     def all_but_exact(self) -> bool:
@@ -194,6 +187,7 @@ def _model_facts(model: FittedModel, study: Study) -> ModelFacts:
         aliased=model.aliased,
         separated=model.separated,
         converged=settled(model),
+        overdispersed=overdispersed(model),
         reduces_to_poisson=model.reduces_to_poisson,
         fractional=any("non-integer" in text for text in model.fit.warnings),
         cut_short=any("onvergence for" in text for text in model.fit.warnings),

@@ -73,6 +73,13 @@ def significance_level(config: Config) -> float:
     return min(config.star_cutoffs, key=lambda cutoff: abs(np.log(cutoff / 0.05)), default=0.05)
 
 
+def overdispersed(model: FittedModel) -> bool:
+    """So plainly that it must be said even without the diagnostics, since the tests then mislead."""
+    if (model.plan.method, model.family, model.plan.settings.vcov) != ("glm", "poisson", None):
+        return False
+    return bool(model.statistics["deviance"] > 2 * model.statistics["df_residual"] > 0)
+
+
 def settled(model: FittedModel) -> bool:
     """The coefficients converged, as they do even where theta cannot."""
     return model.converged or model.reduces_to_poisson

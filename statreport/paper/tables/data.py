@@ -59,8 +59,8 @@ def _overview(maker: Maker) -> Table:
         columns += maker.columns("count share")
     for name in factors:
         counts = description.counts[name]
-        # Below the numeric variables, the first factor's row heads the two columns that factors use.
-        heads = [Cell(maker.head(head)) for head in ("count", "share") if numeric and name == factors[0]]
+        # Below the numeric variables, each factor's row heads its two columns, as it may start a page.
+        heads = [Cell(maker.head(head)) for head in ("count", "share") if numeric]
         rows.append(Row((text(naming.variable(name)), *heads), rule_above=bool(heads)))
         shown = counts if len(counts) <= MOST_LEVELS else counts.nlargest(MOST_LEVELS - 2)
         levels = [(text(level), size) for level, size in shown.items()]
