@@ -50,8 +50,8 @@ def summary(fit: Lm, vcov: Any) -> Printed:
             "",
             *coefficient_lines(fit, vcov),
             "",
-            f"Residual standard error: {sigma} on {fit.df_residual} degrees of freedom",
-            *dropped_lines(fit.design),
+            f"Residual standard error: {sigma} on {_printed_df(fit)} degrees of freedom",
+            *(dropped_lines(fit.design) if fit.rank else ()),
             # The F test assumes a constant variance, so it is not shown beside robust errors.
             *_overall_lines(fit)[: 2 if is_classical(vcov) else 1],
             "",
@@ -59,11 +59,16 @@ def summary(fit: Lm, vcov: Any) -> Printed:
     )
 
 
+def _printed_df(fit: Lm) -> int:
+    """With nothing estimated, R's summary counts the rows of zero weight too, and notes no dropped rows."""
+    return fit.df_residual if fit.rank else len(fit.y)
+
+
 def _residual_lines(fit: Lm) -> list[str]:
     weights = fit.prior_weights
     title = "Weighted Residuals:" if weights is not None and weights.min() < weights.max() else "Residuals:"
     residuals = fit.residual_values("pearson")
-    if fit.df_residual > 5:
+    if _printed_df(fit) > 5:
         quartiles = format_numbers(zap_small(_quartiles(residuals), DIGITS + 1), DIGITS)
         return [title, *vector_lines(("Min", "1Q", "Median", "3Q", "Max"), quartiles)]
     if not fit.df_residual:
