@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections import Counter
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,6 +26,7 @@ from statreport.rbase.formats import (
     zap_small,
 )
 from statreport.rbase.matrix_text import vector_lines
+from statreport.rbase.names import make_unique
 from statreport.rbase.printed import Printed
 
 if TYPE_CHECKING:
@@ -76,16 +75,7 @@ def _residual_lines(fit: Lm) -> list[str]:
     index = fit.design.index
     # pandas numbers rows from 0 where R numbers them from 1.
     names = index + 1 if index.dtype.kind == "i" and index.name is None else index
-    return [title, *vector_lines(_made_unique(map(str, names)), format_numbers(residuals, DIGITS))]
-
-
-def _made_unique(names: Iterable[str]) -> list[str]:
-    """A row that a subset takes again is "2.1", then "2.2"."""
-    seen, unique = Counter[str](), []
-    for name in names:
-        unique.append(f"{name}.{seen[name]}" if seen[name] else name)
-        seen[name] += 1
-    return unique
+    return [title, *vector_lines(make_unique(map(str, names)), format_numbers(residuals, DIGITS))]
 
 
 def _quartiles(values: np.ndarray) -> list[float]:

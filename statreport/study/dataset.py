@@ -16,7 +16,6 @@ from statreport.study.columns import match_project
 from statreport.study.config import Config
 from statreport.study.load import Project
 from statreport.study.outcome import Dataset
-from statreport.study.validate import dotted
 
 Level = str | int | float | bool
 
@@ -44,19 +43,13 @@ def load_dataset(project: Project) -> tuple[Project, Dataset]:
         return used
 
     table = read_table(project.data_file, read_options(project.config), needed=needed)
-    if not header:
-        needed(list(table.frame))
     frame = table.frame[used]
     for name, variable in project.config.variables.items():
         if variable.levels and name in frame:
-            try:
+            with project.at("variables", name, "levels"):
                 frame[name] = with_levels(frame[name], variable.levels)
-            except InputError as error:
-                raise error.at(project.place(dotted(("variables", name, "levels")))) from None
-    try:
+    with project.at("data", "train"):
         train = _training_rows(project.config, frame)
-    except InputError as error:
-        raise error.at(project.place("data.train")) from None
     held_out = np.ones(len(frame), dtype=bool)
     held_out[train] = False
     return project, Dataset(frame, train, np.flatnonzero(held_out), table.how, table.labels, tuple(header))

@@ -2,14 +2,15 @@
 
 import os
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from statreport.errors import InputError
 from statreport.study.config import Config
-from statreport.study.validate import respelt, validate_config
+from statreport.study.validate import dotted, respelt, validate_config
 
 CONFIG_NAME = "report.toml"
 
@@ -42,6 +43,14 @@ class Project:
     def place(self, key: str) -> str:
         """How an error names a key of this config."""
         return f"{self.file.name}, {key}"
+
+    @contextmanager
+    def at(self, *key: str) -> Iterator[None]:
+        """Puts a key of this config in front of any error raised within."""
+        try:
+            yield
+        except InputError as error:
+            raise error.at(self.place(dotted(key))) from None
 
     def resolve(self, relative: str) -> Path:
         """A path that the study names, which must not lead out of its folder."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from statreport.errors import InputError
 from statreport.formula.design import Design, NewRows
 from statreport.models.predictors import UnsuitableResponse
+from statreport.rbase.names import make_unique
 from statreport.study.outcome import Components, Penalty
 from statreport.study.plan import Group, ModelPlan
 
@@ -48,13 +48,7 @@ def _family(task: Task) -> str:
 
 def _by_term(tidy: pd.DataFrame) -> pd.DataFrame:
     """Level 1 of a factor x and a column x1 get the same name in R. Tables tell them apart as make.unique does."""
-    taken, terms = set(tidy["term"]), []
-    for term, repeated in zip(tidy["term"], tidy["term"].duplicated(), strict=True):
-        terms.append(
-            next(name for i in count(1) if (name := f"{term}.{i}") not in taken) if repeated else term
-        )
-        taken.add(terms[-1])
-    return tidy.assign(term=terms).set_index("term")
+    return tidy.assign(term=make_unique(tidy["term"])).set_index("term")
 
 
 def _regression(task: Task) -> Estimate:

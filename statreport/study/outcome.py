@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from statreport.study.load import Project
     from statreport.study.plan import ModelPlan
 
+SkipCause = Literal["too_few_predictors", "constant", "response"]
+
 Scores = dict[str, float]
 """mae, mse, smape and r2; for a binary response auc, accuracy and log_loss."""
 
@@ -166,7 +168,7 @@ class Skipped:
     """A model whose method cannot take the shared formula, such as LASSO with one predictor."""
 
     plan: ModelPlan
-    cause: Literal["too_few_predictors", "constant", "response", "other"]
+    cause: SkipCause
     message: str
 
 

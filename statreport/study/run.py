@@ -2,8 +2,8 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from statreport.study.fitting import Fitter
 from statreport.study.groups import describe_groups
 from statreport.study.load import Project
 from statreport.study.memory import Memory
-from statreport.study.outcome import Dataset, FittedModel, Skipped, Study
+from statreport.study.outcome import Dataset, FittedModel, SkipCause, Skipped, Study
 from statreport.study.plan import ModelPlan, plan_companions, plan_models
 from statreport.study.principal import principal_components
 from statreport.study.rank import rank_models
@@ -58,20 +58,20 @@ def run_study(project: Project, memory: Memory | None = None) -> Study:
         for plan in plan_companions(model.plan, model.family, config):
             # Selection needs a finite AIC, and the negative binomial a likelihood. The paper says where they lack.
             unsuited = () if plan.purpose == "robust" else (InputError,)
-            with _at(project, "extras", "robust"), suppress(*unsuited):
+            with project.at("extras", "robust"), suppress(*unsuited):
                 companions[plan.name] = finished(plan, model)
-    with _at(project, "extras", "nested"):
+    with project.at("extras", "nested"):
         wanted = [names for names in config.extras.nested if not skipped.keys() & set(names)]
         nested = {tuple(names): compare_nested(names, models) for names in wanted}
     groups = None
     if by := config.extras.by:
-        with _at(project, "extras", "by"):
+        with project.at("extras", "by"):
             groups = memory.recall(
                 (source, variables, by), partial(describe_groups, data.frame, by, variables)
             )
     principal = None
     if pcr := next((model for model in models.values() if model.plan.method == "pcr"), None):
-        with _at(project, "pca"):
+        with project.at("pca"):
             components = partial(principal_components, pcr, data, config.pca.rows)
             principal = memory.recall((fitter.key(pcr.plan), config.pca.rows), components)
     memory.finish_run()
@@ -85,32 +85,29 @@ def _fit_models(
     """A method that cannot take the shared formula is left out, so that swapping the formula is always safe."""
     models, skipped = {}, {}
     for plan in plans:
-        with _at(project, "models", plan.name):
+        with project.at("models", plan.name):
             try:
                 models[plan.name] = fit(plan)
             except (TooFewPredictors, UnsuitableResponse) as error:
                 if not plan.shares_formula:
                     raise
-                few = isinstance(error, TooFewPredictors)
-                skipped[plan.name] = Skipped(
-                    plan,
-                    "constant"
-                    if isinstance(error, ConstantPredictor)
-                    else "too_few_predictors"
-                    if few
-                    else "response",
-                    str(error),
-                )
+                skipped[plan.name] = Skipped(plan, _cause(error), str(error))
     if not models:
         places = {project.place(dotted(("models", name))): why.message for name, why in skipped.items()}
         raise InputError("\n".join(f"{place}: {message}" for place, message in places.items()))
     return models, skipped
 
 
+def _cause(error: InputError) -> SkipCause:
+    if isinstance(error, ConstantPredictor):
+        return "constant"
+    return "too_few_predictors" if isinstance(error, TooFewPredictors) else "response"
+
+
 def _design(fitter: Fitter, plan: ModelPlan, project: Project) -> Design:
     # With weights, the fault may lie in either key.
     own = ("models", plan.name) if plan.settings.weights else ("models", plan.name, "formula")
-    with _at(project, *(("formula",) if plan.shares_formula and not plan.settings.weights else own)):
+    with project.at(*(("formula",) if plan.shares_formula and not plan.settings.weights else own)):
         return fitter.design(plan)
 
 
@@ -136,11 +133,3 @@ def _digest(file: Path) -> str | None:
         return None
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-@contextmanager
-def _at(project: Project, *key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error.at(project.place(dotted(key))) from None

@@ -41,7 +41,6 @@ class Event:
 class SkippedModels:
     names: tuple[str, ...]
     cause: str
-    message: str
 
 
 @dataclass(frozen=True)
@@ -183,11 +182,10 @@ def study_facts(study: Study, reproduction: Reproduction | None) -> Facts:
 
 
 def _skipped(study: Study) -> tuple[SkippedModels, ...]:
-    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+    alike: dict[str, list[str]] = defaultdict(list)
     for name, skipped in study.skipped.items():
-        message = skipped.message.partition("\n")[0].rstrip(".") if skipped.cause == "other" else ""
-        alike[skipped.cause, message].append(name)
-    return tuple(SkippedModels(tuple(names), *reason) for reason, names in alike.items())
+        alike[skipped.cause].append(name)
+    return tuple(SkippedModels(tuple(names), cause) for cause, names in alike.items())
 
 
 def _uses(study: Study) -> Iterator[str]:
