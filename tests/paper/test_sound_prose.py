@@ -113,6 +113,7 @@ def test_whole_numbers_are_described_as_such(tmp_path):
 def test_large_values_carry_no_idle_digits():
     shown = [spell(number)[0] for number in alike([-174464272.033, 11272.55, 0.12345], 4)]
     assert shown == ["−174,464,272", "11,272.5", "0.1235"]
+    assert [spell(number)[0] for number in alike([6601.066, 0.071], 2)] == ["6601.07", "0.071"]
     assert spell(sensible(-275490346796.0)) == ("−2.75", "11")
 
 

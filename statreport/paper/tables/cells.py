@@ -52,10 +52,13 @@ def alike(values: Iterable[float], digits: int) -> list[Number]:
 
 
 def _trimmed(value: float, decimals: int, digits: int) -> int:
-    """A large value drops the decimals that its small neighbours need: 174,464,272 beside 34.932."""
+    """A large value drops the decimals that its small neighbours need: 174,464,272 beside 34.932.
+
+    It keeps at least six significant digits, so that a column of sums of squares stays even.
+    """
     if not 1000 <= abs(value) < _LONGEST:
         return decimals
-    return min(decimals, max(0, digits + 1 - math.floor(math.log10(abs(value)))))
+    return min(decimals, max(0, max(digits, 4) + 1 - math.floor(math.log10(abs(value)))))
 
 
 def cells(values: Iterable[float], digits: int) -> list[Cell]:
